@@ -1,0 +1,25 @@
+cmake_minimum_required(VERSION 3.25)
+project(Hone VERSION 0.1.0 LANGUAGES C CXX)
+
+option(HONE_GUI "Build hone-gui" ON)
+option(HONE_TESTS "Build the tests" ON)
+option(HONE_WERROR "Treat warnings as errors" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
+set(CMAKE_COMPILE_WARNING_AS_ERROR ${HONE_WERROR})
+# Designated initialisers leave fields at their defaults on purpose.
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+
+include(cmake/Helpers.cmake)
+
+add_subdirectory(core)
+add_subdirectory(backends)
+add_subdirectory(app)
+if(HONE_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,75 @@
+#include "core/base/files.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/stat.h>
+
+#include <cstdlib>
+
+#include "core/base/descriptor.h"
+
+namespace hone {
+namespace {
+
+bool writeAll(int descriptor, std::string_view content) {
+    while (!content.empty()) {
+        const ssize_t written = write(descriptor, content.data(), content.size());
+        if (written < 0 && errno != EINTR) return false;
+        if (written > 0) content.remove_prefix(written);
+    }
+    return true;
+}
+
+}  // namespace
+
+std::string readFile(const std::filesystem::path& path, const Location& namedAt) {
+    const std::string action = fmt::format("cannot read '{}'", path.string());
+    // Without O_NONBLOCK, opening a named pipe would wait for a writer.
+    const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+    struct stat status {};
+    if (!file.valid() || fstat(file.get(), &status) != 0) {
+        throw InputError(namedAt, systemError(action).what());
+    }
+    if (!S_ISREG(status.st_mode)) throw InputError(namedAt, action + ": it is not a plain file");
+    std::string content(status.st_size, '\0');
+    std::size_t filled = 0;
+    while (filled < content.size()) {
+        const ssize_t got = read(file.get(), content.data() + filled, content.size() - filled);
+        if (got < 0 && errno != EINTR) throw InputError(namedAt, systemError(action).what());
+        if (got == 0) content.resize(filled);
+        if (got > 0) filled += got;
+    }
+    return content;
+}
+
+void writeFile(const std::filesystem::path& path, std::string_view content, Durability durability) {
+    const std::string action = fmt::format("cannot write '{}'", path.string());
+    struct stat existing {};
+    const bool exists = stat(path.c_str(), &existing) == 0;
+    if (exists && !S_ISREG(existing.st_mode)) {  // a device or a pipe cannot be replaced
+        const Descriptor stream(open(path.c_str(), O_WRONLY | O_CLOEXEC));
+        if (!stream.valid() || !writeAll(stream.get(), content)) throw systemError(action);
+        return;
+    }
+    const std::filesystem::path target = exists ? std::filesystem::canonical(path) : path;
+    const std::string draft = fmt::format("{}.{}.tmp", target.string(), gettid());
+    const Descriptor file(open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+    if (!file.valid() || (exists && fchmod(file.get(), existing.st_mode) != 0) ||
+        !writeAll(file.get(), content) ||
+        (durability == Durability::Synced && fsync(file.get()) != 0) ||
+        rename(draft.c_str(), target.c_str()) != 0) {
+        const int cause = errno;
+        unlink(draft.c_str());
+        errno = cause;
+        throw systemError(action);
+    }
+}
+
+std::filesystem::path cacheFolder() {
+    const char* cache = std::getenv("XDG_CACHE_HOME");
+    if (cache != nullptr && *cache != '\0') return std::filesystem::path(cache) / "hone";
+    const char* home = std::getenv("HOME");
+    return (home != nullptr ? home : std::filesystem::temp_directory_path()) / ".cache/hone";
+}
+
+}  // namespace hone

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "core/base/error.h"
+
+namespace hone {
+
+/// The bytes of a file. Throws InputError at `namedAt`, the place that asked for it.
+std::string readFile(const std::filesystem::path& path, const Location& namedAt = {});
+
+enum class Durability { Synced, Unsynced };
+
+/// Replaces a file atomically, keeping its permissions and any symbolic link to it.
+void writeFile(const std::filesystem::path& path, std::string_view content,
+               Durability durability = Durability::Synced);
+
+/// $XDG_CACHE_HOME/hone. It may not exist yet.
+std::filesystem::path cacheFolder();
+
+}  // namespace hone

@@ -1,0 +1,24 @@
+#include "core/measure/metric.h"
+
+namespace hone {
+
+const std::vector<Metric>& builtinMetrics() {
+    static const std::vector<Metric> metrics{
+        {"time_ms", "Time", "ms", Better::Lower},
+        {"time_error_ms", "95% interval", "ms", Better::Lower},
+        {"samples", "Samples", "", Better::Higher},
+        {"gb_per_s", "Bandwidth", "GB/s", Better::Higher},
+        {"gflop_per_s", "Throughput", "GFLOP/s", Better::Higher},
+        {"registers", "Registers", "", Better::Lower},
+        {"spill_bytes", "Spills", "B", Better::Lower},
+        {"shared_bytes", "Shared memory", "B", Better::Lower},
+        {"occupancy", "Occupancy", "%", Better::Higher},
+        {"max_block_size", "Largest block", "", Better::Higher},
+        {"block_multiple", "Block multiple", "", Better::Lower},
+        {"clock_mhz", "Clock", "MHz", Better::Higher},
+        {"compile_ms", "Compile time", "ms", Better::Lower},
+    };
+    return metrics;
+}
+
+}  // namespace hone

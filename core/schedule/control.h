@@ -1,0 +1,31 @@
+#pragma once
+
+#include <atomic>
+
+#include "core/base/descriptor.h"
+
+namespace hone {
+
+/// Stops or pauses blocking work, from any thread or from a signal handler.
+class Control {
+public:
+    Control();
+
+    void stop();
+    /// While paused no new work starts, and the time budget stands still.
+    void setPaused(bool paused);
+
+    [[nodiscard]] bool stopped() const { return m_stopped; }
+    [[nodiscard]] bool paused() const { return m_paused; }
+
+    /// Readable after a change, until acknowledge().
+    [[nodiscard]] int descriptor() const { return m_event.get(); }
+    void acknowledge();
+
+private:
+    Descriptor m_event;
+    std::atomic<bool> m_stopped = false;
+    std::atomic<bool> m_paused = false;
+};
+
+}  // namespace hone

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "core/space/space.h"
+
+namespace hone {
+
+/// What came of a configuration: one cost for each objective, lower being better (an objective to
+/// maximise is negated). Empty for a failure.
+using Costs = std::vector<double>;
+
+/// Proposes configurations while others are pending, and knows nothing of devices.
+class Strategy {
+public:
+    virtual ~Strategy() = default;
+
+    /// A configuration that was neither proposed nor told before. Nothing means: wait for the
+    /// pending ones, or, with none pending, the search is over.
+    virtual std::optional<Configuration> ask() = 0;
+    /// Results come in any order, and may be for configurations that were never proposed.
+    virtual void tell(const Configuration& configuration, const Costs& costs) = 0;
+    /// Whether results change later proposals, so that asking far ahead would hurt.
+    [[nodiscard]] virtual bool learns() const = 0;
+};
+
+struct SearchOptions {
+    std::string strategy = "auto";
+    std::uint64_t seed = 0;
+    /// The most configurations that will be tried. The caller enforces it.
+    std::optional<std::uint64_t> budget;
+};
+
+std::vector<std::string> strategyNames();
+
+/// Throws InputError for an unknown name.
+std::unique_ptr<Strategy> makeStrategy(const Space& space, const SearchOptions& options);
+
+/// Proposes these, in order, once each.
+std::unique_ptr<Strategy> makeListStrategy(std::vector<Configuration> configurations);
+
+}  // namespace hone

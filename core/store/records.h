@@ -1,0 +1,103 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "core/measure/metric.h"
+#include "core/measure/status.h"
+#include "core/space/parameter.h"
+
+namespace hone {
+
+/// What the outputs were compared with, from the strongest to the weakest.
+enum class Checking : std::uint8_t { Reference, DefaultConfiguration, Majority, None };
+
+/// A run that was killed stays Running.
+enum class RunState : std::uint8_t { Running, Finished, Stopped, Failed };
+
+/// One search on one device.
+struct Run {
+    /// Within its database.
+    std::int64_t id = 0;
+    std::string uuid;
+    /// UTC, as 2027-01-31T12:00:00Z.
+    std::string started;
+    double seconds = 0;
+    RunState state = RunState::Running;
+    std::string kernel;
+    std::string device;
+    std::string deviceName;
+    std::string driver;
+    std::string compiler;
+    std::string strategy;
+    std::uint64_t seed = 0;
+    Checking checking = Checking::None;
+    std::vector<Parameter> parameters;
+    /// The built-in metrics, then the user's.
+    std::vector<Metric> metrics;
+    /// A position in `metrics`.
+    std::size_t objective = metric::Time;
+    /// Equal for runs of the same command on the same files, which resume each other.
+    std::string command;
+};
+
+/// The narrow row of one configuration in one run.
+struct Result {
+    /// Within its database; rises in the order of arrival.
+    std::int64_t id = 0;
+    Configuration configuration;
+    Status status = Status::Ok;
+    /// In the order of Run::metrics; NaN where there is none. Only Ok has a time.
+    std::vector<double> metrics;
+    /// What limits occupancy.
+    Limiter limiter = Limiter::Unknown;
+    /// Taken from an earlier run.
+    bool reused = false;
+    /// The clock stayed low while it was timed.
+    bool throttled = false;
+    /// Faster than the device can move the kernel's declared bytes.
+    bool impossible = false;
+    /// Seconds from the start of the run.
+    double arrived = 0;
+};
+
+/// What is kept apart from the narrow row.
+struct ResultDetail {
+    /// One line on why it failed.
+    std::string message;
+    /// What the compiler or the kernel printed; capped.
+    std::string log;
+    /// Milliseconds.
+    std::vector<float> samples;
+};
+
+/// A configuration of the final round.
+struct Finalist {
+    /// Its metrics are those of the final round.
+    Result result;
+    Estimate cold;
+    Estimate warm;
+    /// The best of its problem.
+    bool winner = false;
+    /// Not distinguishable from that winner.
+    bool tied = false;
+    bool isDefault = false;
+};
+
+/// A stretch of the run's own time.
+struct Activity {
+    /// Such as "compile 3" or "cuda:0".
+    std::string worker;
+    /// "compile", "prepare", "check", "time" or "final round".
+    std::string kind;
+    /// Seconds from the start of the run.
+    double start = 0;
+    double seconds = 0;
+};
+
+std::string_view nameOf(Checking checking);
+std::string_view nameOf(RunState state);
+
+}  // namespace hone

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+
+#include "core/project/project.h"
+#include "core/store/records.h"
+
+namespace SQLite {
+class Database;
+}
+
+namespace hone {
+
+/// Reads a results database. Use it from one thread at a time; any number may be open on one file,
+/// also while a run writes to it.
+class Store {
+public:
+    /// Throws InputError for a file that is missing, foreign or from a newer Hone.
+    explicit Store(const std::filesystem::path& file);
+    ~Store();
+
+    /// Oldest first.
+    [[nodiscard]] std::vector<Run> runs() const;
+    [[nodiscard]] std::size_t resultCount(const Run& run) const;
+    /// In the order of arrival. The argument of `visit` is overwritten after each call.
+    void forEachResult(const Run& run, const std::function<void(const Result&)>& visit) const;
+    [[nodiscard]] ResultDetail detail(std::int64_t result) const;
+    /// The id and ResultDetail::message of each failed result.
+    [[nodiscard]] std::vector<std::pair<std::int64_t, std::string>> failures(const Run& run) const;
+    /// Best first.
+    [[nodiscard]] std::vector<Finalist> finalists(const Run& run) const;
+    [[nodiscard]] std::vector<Activity> activities(const Run& run) const;
+    /// The project file, then the sources, as they were when the run began.
+    [[nodiscard]] std::vector<SourceFile> files(const Run& run) const;
+
+private:
+    std::unique_ptr<SQLite::Database> m_database;
+};
+
+}  // namespace hone

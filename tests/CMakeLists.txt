@@ -1,0 +1,26 @@
+find_package(Catch2 REQUIRED)
+find_package(rapidcheck REQUIRED)
+
+# Tests spend their time in the product; optimising them would only slow the build.
+add_compile_options(-O0)
+
+hone_sources(support_sources support)
+add_library(hone_test_support STATIC ${support_sources})
+target_link_libraries(hone_test_support PUBLIC hone_core Catch2::Catch2 rapidcheck)
+target_compile_definitions(hone_test_support PRIVATE
+    HONE_SOURCE_DIR="${PROJECT_SOURCE_DIR}" HONE_BINARY_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+
+# One executable, test_NAME, from the files in `folder`; further arguments are libraries.
+function(hone_add_tests folder)
+    get_filename_component(name ${folder} NAME)
+    hone_sources(sources ${folder})
+    add_executable(test_${name} ${sources})
+    target_link_libraries(test_${name} PRIVATE hone_test_support ${ARGN})
+    add_test(NAME ${name} COMMAND test_${name})
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1" TIMEOUT 900)
+endfunction()
+
+file(GLOB core_folders CONFIGURE_DEPENDS LIST_DIRECTORIES true core/*)
+foreach(folder ${core_folders})
+    hone_add_tests(${folder} Catch2::Catch2WithMain)
+endforeach()

@@ -3,7 +3,13 @@ project(Hone VERSION 0.1.0 LANGUAGES C CXX)
 
 option(HONE_GUI "Build hone-gui" ON)
 option(HONE_TESTS "Build the tests" ON)
-option(HONE_WERROR "Treat warnings as errors" OFF)
+
+# The code is free of warnings with GCC 12, which CI uses. Other compilers' must not stop a build.
+set(known_compiler OFF)
+if("$ENV{CI}" OR "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}" MATCHES "^GNU 12\\.")
+    set(known_compiler ON)
+endif()
+option(HONE_WERROR "Treat warnings as errors" ${known_compiler})
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

@@ -1,0 +1,75 @@
+# shellcheck shell=bash
+# Installs what building Hone needs, and only what is missing. `./dev` sources this file.
+
+installer=$(dirname "${BASH_SOURCE[0]}")
+
+# Installs those of the Debian packages listed in file $1 that are missing.
+install_packages() {
+    local wanted missing
+    if ! command -v apt-get >/dev/null; then
+        echo "This system has no apt. If the build fails, install its versions of those in $1."
+        return
+    fi
+    wanted=$(sed -e 's/ *#.*//' -e '/^$/d' "$1")
+    mapfile -t missing < <(grep -vxFf <(installed_packages) <<<"$wanted")
+    if ((${#missing[@]} == 0)); then return; fi
+
+    local as_root=(env DEBIAN_FRONTEND=noninteractive)
+    if ((EUID != 0)); then
+        if ! command -v sudo >/dev/null; then
+            echo "Packages are missing. As root, run: apt-get install ${missing[*]}"
+            return 1
+        fi
+        as_root=(sudo "${as_root[@]}")
+    fi
+    echo "Installing ${missing[*]}"
+    # One broken third-party source fails the update, though the packages may well be there.
+    "${as_root[@]}" apt-get update -qq || true
+    "${as_root[@]}" apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}
+
+installed_packages() {
+    dpkg-query --show --showformat='${db:Status-Status} ${Package}\n' | sed -n 's/^installed //p'
+}
+
+# Prints the folder of an installed CUDA toolkit, 12 or later, that has NVRTC. Fails if none has.
+installed_cuda() {
+    if [[ -n ${HONE_CUDA_ROOT:-} ]]; then
+        realpath -m "$HONE_CUDA_ROOT"
+        return
+    fi
+    local folder version nvcc
+    nvcc=$(readlink -f "$(command -v nvcc)")
+    for folder in "${CUDA_HOME:-}" "${CUDA_PATH:-}" "${nvcc%/bin/nvcc}" /usr/local/cuda; do
+        [[ -n $folder && -f $folder/include/cuda.h && -f $folder/include/nvrtc.h ]] || continue
+        compgen -G "$folder/lib*/libnvrtc.so*" >/dev/null || continue
+        version=$(sed -n 's/^#define CUDA_VERSION *\([0-9]*\).*/\1/p' "$folder/include/cuda.h")
+        if ((version >= 12000)); then
+            realpath -s "$folder"
+            return
+        fi
+    done
+    return 1
+}
+
+# Makes $2 a Python environment and installs the requirements file $1, unless that was done.
+# Further arguments go to pip.
+install_requirements() {
+    local requirements=$1 folder=$2
+    shift 2
+    if cmp -s "$requirements" "$folder/requirements.txt"; then return; fi
+    python3 -m venv --clear "$folder"
+    "$folder/bin/pip" install --quiet --disable-pip-version-check --only-binary :all: \
+        --requirement "$requirements" "$@"
+    cp "$requirements" "$folder/requirements.txt"
+}
+
+# Puts NVIDIA's own packages in $1; the toolkit's folder is then $1/nvidia/cu13.
+install_cuda() {
+    [[ -d $1 ]] || echo "There is no CUDA toolkit here, so NVIDIA's packages go to $1."
+    install_requirements "$installer/cuda-requirements.txt" "$1" --target "$1"
+}
+
+install_linters() {
+    install_requirements "$installer/lint-requirements.txt" "$1"
+}

@@ -53,6 +53,12 @@ struct ArrayView {
 void loadScalars(const ArrayView& from, std::size_t first, std::size_t count, double* to);
 void loadScalars(const ArrayView& from, std::size_t first, std::size_t count, std::int64_t* to);
 
+/// Widens the scalars at `positions`, which the caller has checked.
+void gatherScalars(const ArrayView& from, const std::int64_t* positions, std::size_t count,
+                   double* to);
+void gatherScalars(const ArrayView& from, const std::int64_t* positions, std::size_t count,
+                   std::int64_t* to);
+
 /// Narrows `count` values: floats round to nearest even, and integers wrap as they do in C.
 void storeScalars(const double* from, std::size_t count, ScalarType type, void* to);
 void storeScalars(const std::int64_t* from, std::size_t count, ScalarType type, void* to);

@@ -25,7 +25,8 @@ public:
     [[nodiscard]] const Location& location() const { return m_location; }
     [[nodiscard]] const ExpressionNode& root() const { return *m_root; }
 
-    /// The free names, once each, in order of appearance.
+    /// The free names, once each, in order of appearance. `pi`, `inf` and `nan` are among them,
+    /// since a scope may redefine those.
     [[nodiscard]] std::vector<std::string> names() const;
     /// Fails, with a suggestion, on a free name that is not in `known`.
     void requireNames(std::span<const std::string> known) const;
@@ -37,6 +38,9 @@ public:
     /// Accepts a float only if it is whole.
     [[nodiscard]] std::int64_t integer(const Scope& scope) const;
     [[nodiscard]] bool holds(const Scope& scope) const;
+
+    /// An error at its location that quotes its text.
+    [[nodiscard]] InputError error(std::string_view cause) const;
 
 private:
     std::string m_text;

@@ -18,6 +18,10 @@ struct Value {
     [[nodiscard]] bool isNumber() const;
     /// The number as a float; NaN for anything else.
     [[nodiscard]] double number() const;
+    /// Python's bool().
+    [[nodiscard]] bool truth() const;
+    /// "a bool", "an integer", "a float", "a string" or "a list".
+    [[nodiscard]] const char* typeName() const;
     /// Python's str().
     [[nodiscard]] std::string text() const;
     /// Python's repr(): an expression that gives this value again.

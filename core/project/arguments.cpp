@@ -1,0 +1,187 @@
+#include "core/project/arguments.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/base/parallel.h"
+#include "core/data/npy.h"
+#include "core/project/names.h"
+
+namespace hone {
+namespace {
+
+/// Floats may be rounded to a narrower float; no other value may change.
+std::string convert(NpyArray array, ScalarType type, const Node& name) {
+    if (array.type == type) return std::move(array.bytes);
+    const ArrayView from{array.type, array.bytes.data(), array.bytes.size() / sizeOf(array.type)};
+    std::string converted(from.count * sizeOf(type), '\0');
+    parallelFor(from.count, 1 << 14, [&](std::size_t first, std::size_t last) {
+        const std::size_t count = last - first;
+        char* out = &converted[first * sizeOf(type)];
+        std::vector<double> before(count);
+        loadScalars(from, first, count, before.data());
+        if (isFloat(from.type) || isFloat(type)) {
+            storeScalars(before.data(), count, type, out);
+        } else {
+            std::vector<std::int64_t> exact(count);
+            loadScalars(from, first, count, exact.data());
+            storeScalars(exact.data(), count, type, out);
+        }
+        std::vector<double> after(count);
+        loadScalars({type, out, count}, 0, count, after.data());
+        for (std::size_t at = 0; at < count; ++at) {
+            if (isFloat(type) ? std::isinf(before[at]) == std::isinf(after[at])
+                              : before[at] == after[at]) {
+                continue;
+            }
+            name.fail(fmt::format("element {} of '{}' is {}, which {} cannot hold", first + at,
+                                  name.text(), before[at], nameOf(type)));
+        }
+    });
+    return converted;
+}
+
+bool isConstant(const Expression& expression, const Kernel& kernel) {
+    return std::ranges::all_of(expression.names(), [&](const std::string& name) {
+        return kernel.constants.contains(name);
+    });
+}
+
+void requireNames(const Expression& expression, const Names& known) {
+    if (!expression.empty()) expression.requireNames(known);
+}
+
+[[noreturn]] void reject(const Argument& argument, std::string_view cause) {
+    throw InputError(argument.location, fmt::format("argument '{}' {}", argument.name, cause));
+}
+
+void checkRoles(const Argument& argument, Language language) {
+    if (argument.kind == Argument::Kind::Scalar) return;
+    if (argument.size.empty()) reject(argument, "needs a size, or a value if it is a scalar");
+    if (argument.kind == Argument::Kind::Local) {
+        if (language == Language::OpenCl) return;
+        reject(argument, "is local memory, which is OpenCL's; CUDA has 'shared_bytes'");
+    }
+    if (language == Language::OpenCl &&
+        (argument.kind == Argument::Kind::Symbol || !argument.symbol.empty())) {
+        reject(argument, "fills a symbol, which OpenCL cannot do; pass a __constant pointer");
+    }
+    if (argument.access != Access::Write && argument.fill.kind == Fill::Kind::None) {
+        reject(argument, "is read by the kernel, so it needs a fill");
+    }
+    const bool expected = argument.expect.kind != Fill::Kind::None;
+    if (argument.access == Access::Read && (expected || !argument.check.empty())) {
+        reject(argument, "is only read, so it has no result to check");
+    }
+    if (!argument.where.empty() && !expected) reject(argument, "has 'where' but no 'expect'");
+}
+
+/// A statement about `subject` sees other buffers as they were before the launch.
+void requireFilled(const Expression& statement, const Kernel& kernel, const Argument* subject) {
+    if (statement.empty()) return;
+    const Names names = statement.names();
+    for (const Argument& other : kernel.arguments) {
+        if (other.kind != Argument::Kind::Buffer || other.fill.kind != Fill::Kind::None ||
+            &other == subject || !contains(names, other.name)) {
+            continue;
+        }
+        throw InputError(statement.location(),
+                         fmt::format("'{}' stands for its content before the launch here, but it "
+                                     "has no fill",
+                                     other.name));
+    }
+}
+
+void checkExpressions(const Argument& argument, const Kernel& kernel) {
+    const auto withIndex = [](Names names) {
+        names.emplace_back("i");
+        return names;
+    };
+    Names known = launchNames(kernel);
+    requireNames(argument.size, known);
+    requireNames(argument.value, known);
+
+    for (const Argument& other : kernel.arguments) {
+        if (other.kind == Argument::Kind::Scalar) known.push_back(other.name);
+    }
+    const bool perElement = argument.fill.kind == Fill::Kind::Formula;
+    requireNames(argument.fill.first, perElement ? withIndex(known) : known);
+    requireNames(argument.fill.second, known);
+
+    for (const Argument& other : kernel.arguments) {
+        if (other.kind != Argument::Kind::Local) known.push_back(other.name);
+    }
+    for (const Expression* statement : {&argument.expect.first, &argument.where}) {
+        requireNames(*statement, withIndex(known));
+        requireFilled(*statement, kernel, nullptr);
+    }
+    requireNames(argument.check, known);
+    requireFilled(argument.check, kernel, &argument);
+}
+
+}  // namespace
+
+Fill formulaFill(const Node& formula) {
+    if (formula.kind == Node::Kind::List) {
+        formula.fail(
+            fmt::format("'{}' gives one element at a time; index a list, as in "
+                        "\"[1, 2, 3][i]\"",
+                        formula.key));
+    }
+    return {
+        .kind = Fill::Kind::Formula, .first = formula.expression(), .location = formula.location};
+}
+
+Fill randomFill(const Argument& argument, Fill::Kind kind, const std::string& first,
+                const std::string& second, const Location& location) {
+    return {.kind = kind,
+            .first = Expression(first, location),
+            .second = Expression(second, location),
+            .seed = hashBytes(argument.name).low,
+            .location = location};
+}
+
+Fill fileFill(Kernel& kernel, Argument& argument, const Node& name, const ProjectFiles& files) {
+    std::string bytes = files.read(name.text(), name.location);
+    if (lowerCase(name.text()).ends_with(".npy")) {
+        bytes = convert(parseNpy(bytes, name.location), argument.type.scalar, name);
+    }
+    const std::size_t elementSize = sizeOf(argument.type.scalar) * argument.type.lanes;
+    const auto count = static_cast<std::int64_t>(bytes.size() / elementSize);
+    if (count == 0 || bytes.size() % elementSize != 0) {
+        name.fail(fmt::format("'{}' has {} bytes of data, which is not one or more whole {} values",
+                              name.text(), bytes.size(), argument.type.name()));
+    }
+    if (argument.size.empty()) argument.size = Expression(std::to_string(count), name.location);
+    if (isConstant(argument.size, kernel) && argument.size.integer(kernel.constants) != count) {
+        name.fail(fmt::format("'{}' holds {} {} values, but the size of '{}' is {}", name.text(),
+                              count, argument.type.name(), argument.name,
+                              argument.size.integer(kernel.constants)));
+    }
+    const Hash hash = hashBytes(bytes);
+    kernel.dataFiles[hash] = std::make_shared<const std::string>(std::move(bytes));
+    return {.kind = Fill::Kind::File, .file = hash, .location = name.location};
+}
+
+void checkArguments(Kernel& kernel) {
+    Names seen;
+    bool hasOutput = false;
+    for (const Argument& argument : kernel.arguments) {
+        if (contains(seen, argument.name)) reject(argument, "has the name of an earlier one");
+        seen.push_back(argument.name);
+        checkRoles(argument, kernel.program.source->language);
+        checkExpressions(argument, kernel);
+        hasOutput |= argument.kind == Argument::Kind::Buffer && argument.access != Access::Read;
+    }
+    if (hasOutput) return;
+    const std::string cause = "no argument is marked as written, so no result can be checked";
+    if (kernel.reference) {
+        throw InputError(kernel.reference->program.location,
+                         cause + "; give the outputs access = \"write\" or \"read_write\"");
+    }
+    kernel.notes.push_back(kernel.location.prefix() + cause);
+}
+
+}  // namespace hone

@@ -1,0 +1,70 @@
+#include "core/project/geometry.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/project/names.h"
+
+namespace hone {
+namespace {
+
+std::string blockSizeName(std::size_t axis) {
+    return std::string("block_size_") + "xyz"[axis];
+}
+
+}  // namespace
+
+std::span<const Node> axesOf(const Node& list) {
+    const auto items = list.items();
+    if (items.empty() || items.size() > 3) {
+        list.fail(fmt::format("'{}' needs one to three entries, for x, y and z, not {}", list.key,
+                              items.size()));
+    }
+    return items;
+}
+
+Extent readExtent(const Node& list, std::span<const std::string> known) {
+    const auto items = axesOf(list);
+    Extent extent;
+    for (std::size_t axis = 0; axis < extent.size(); ++axis) {
+        extent[axis] =
+            axis < items.size() ? items[axis].expression(known) : Expression("1", list.location);
+    }
+    return extent;
+}
+
+Extent namedBlock(const Kernel& kernel) {
+    const Names names = spaceNames(kernel);
+    Extent block;
+    for (std::size_t axis = 0; axis < block.size(); ++axis) {
+        auto found = std::ranges::find(names, blockSizeName(axis));
+        if (found == names.end()) found = std::ranges::find(names, blockSizeName(axis), lowerCase);
+        const std::string fallback = axis == 0 ? "256" : "1";
+        block[axis] = Expression(found != names.end() ? *found : fallback, kernel.location);
+    }
+    return block;
+}
+
+Extent coveringGrid(const Kernel& kernel, const Extent& problem,
+                    const std::array<const Node*, 3>& divisors) {
+    const Names known = blockNames(kernel);
+    Extent grid;
+    for (std::size_t axis = 0; axis < grid.size(); ++axis) {
+        std::string divisor = blockSizeName(axis);
+        Location location = problem[axis].location();
+        if (const Node* given = divisors[axis]) {
+            std::vector<std::string> factors;
+            for (const Node& factor : given->items()) {
+                factors.push_back(fmt::format("int({})", factor.expression(known).text()));
+            }
+            divisor = factors.empty() ? "1" : join(factors, " * ");
+            location = given->location;
+        }
+        grid[axis] = Expression(fmt::format("ceil(int({}) / ({}))", problem[axis].text(), divisor),
+                                location);
+    }
+    return grid;
+}
+
+}  // namespace hone

@@ -1,0 +1,85 @@
+#include "core/project/options.h"
+
+#include <fmt/core.h>
+
+namespace hone {
+namespace {
+
+std::string substitute(std::string_view option, const Location& location,
+                       const std::function<std::string(const Expression&)>& valueOf) {
+    std::string result;
+    for (std::string_view rest = option; !rest.empty();) {
+        if (!rest.starts_with('{') || rest.starts_with("{{")) {
+            result += rest.front();
+            rest.remove_prefix(rest.starts_with("{{") || rest.starts_with("}}") ? 2 : 1);
+            continue;
+        }
+        const std::size_t close = rest.find('}');
+        if (close == std::string_view::npos) {
+            throw InputError(location, fmt::format("the option '{}' has a '{{' without a '}}'; "
+                                                   "write '{{{{' for a brace",
+                                                   option));
+        }
+        result += valueOf(Expression(std::string(rest.substr(1, close - 1)), location));
+        rest.remove_prefix(close + 1);
+    }
+    return result;
+}
+
+/// The folder in "-Ifolder" and its other spellings; empty where the next option is the folder.
+std::optional<std::string_view> includeOperand(std::string_view option) {
+    for (const std::string_view flag : {"-I", "--include-path=", "--include-path"}) {
+        if (!option.starts_with(flag)) continue;
+        const std::string_view folder = trimmed(option.substr(flag.size()));
+        const bool quoted = folder.size() > 1 && folder.starts_with('"') && folder.ends_with('"');
+        return quoted ? folder.substr(1, folder.size() - 2) : folder;
+    }
+    return std::nullopt;
+}
+
+}  // namespace
+
+CompilerOptions readCompilerOptions(std::span<const Node> items, const ProjectFiles& files) {
+    CompilerOptions result;
+    for (auto item = items.begin(); item != items.end(); ++item) {
+        const std::string_view option = trimmed(item->text());
+        const auto operand = includeOperand(option);
+        if (!operand) {
+            result.options.emplace_back(option);
+            continue;
+        }
+        if (operand->empty() && item + 1 == items.end()) item->fail("'-I' needs a folder");
+        const std::string folder(operand->empty() ? (++item)->text() : *operand);
+        if (folder.find('{') != std::string::npos) {
+            item->fail("an include folder cannot depend on an expression");
+        }
+        // The CUDA toolkit's headers are the compiler's business, and far too many to put in place.
+        if (files.exists(std::filesystem::path(folder) / "cuda_runtime.h")) {
+            result.options.push_back("-I" + absolute(files.locate(folder)).string());
+        } else {
+            result.includeFolders.emplace_back(folder);
+        }
+    }
+    return result;
+}
+
+void requireOptionNames(const Node& option, std::span<const std::string> known) {
+    substitute(option.text(), option.location, [&](const Expression& expression) {
+        expression.requireNames(known);
+        return std::string();
+    });
+}
+
+std::string escapeOption(std::string_view text) {
+    std::string escaped;
+    for (const char letter : text) escaped.append(letter == '{' || letter == '}' ? 2 : 1, letter);
+    return escaped;
+}
+
+std::string expandOption(const std::string& option, const Scope& scope, const Location& location) {
+    return substitute(option, location, [&](const Expression& expression) {
+        return expression.evaluate(scope).text();
+    });
+}
+
+}  // namespace hone

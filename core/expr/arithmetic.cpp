@@ -173,6 +173,15 @@ double roundToDigits(double value, std::int64_t digits) {
     return value;
 }
 
+std::int64_t roundToDigits(std::int64_t value, std::int64_t digits) {
+    if (digits >= 0) return value;
+    // A long double holds every integer, and so every tie.
+    const long double unit = std::pow(10.0L, std::min(-static_cast<long double>(digits), 20.0L));
+    const long double rounded = std::rint(static_cast<long double>(value) / unit) * unit;
+    if (std::abs(rounded) >= 0x1p63L) throw Number{Kind::Overflow}.failure();
+    return static_cast<std::int64_t>(rounded);
+}
+
 bool isClose(double left, double right, double relative, double absolute) {
     if (!std::isfinite(left) || !std::isfinite(right)) return left == right;
     const double scale = std::max(std::abs(left), std::abs(right));

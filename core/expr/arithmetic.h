@@ -62,6 +62,7 @@ std::int64_t listPosition(std::int64_t index, std::size_t size);
 
 /// Halves go to the even neighbour.
 double roundToDigits(double value, std::int64_t digits);
+std::int64_t roundToDigits(std::int64_t value, std::int64_t digits);
 bool isClose(double left, double right, double relative, double absolute);
 
 /// An integer, a float, or the reason why there is none. Unlike a Value it is trivial to copy, and

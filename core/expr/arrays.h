@@ -10,6 +10,7 @@ using Arrays = std::map<std::string, ArrayView, std::less<>>;
 
 /// Stores `expression` for i = 0 .. count - 1 in `out`, as `type`, using all cores.
 /// With a `mask` (one byte an element), elements where it is 0 are neither evaluated nor written.
+/// Integers wrap at 64 bits and floats follow IEEE. Throws InputError for the first i that fails.
 void evaluateElements(const Expression& expression, const Scope& scope, const Arrays& arrays,
                       ScalarType type, std::size_t count, void* out,
                       const std::uint8_t* mask = nullptr);

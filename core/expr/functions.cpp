@@ -85,12 +85,7 @@ Value wholeResult(const Function& function, Number argument) {
 
 Value roundTo(Number number, std::int64_t digits) {
     if (number.kind == Number::Kind::Float) return {roundToDigits(number.real(), digits)};
-    if (digits >= 0) return {number.bits};
-    // A long double holds every integer, and so every tie.
-    const long double unit = std::pow(10.0L, std::min(-static_cast<long double>(digits), 20.0L));
-    const long double rounded = std::rint(static_cast<long double>(number.bits) / unit) * unit;
-    if (std::abs(rounded) >= 0x1p63L) throw Number{Number::Kind::Overflow}.failure();
-    return {static_cast<std::int64_t>(rounded)};
+    return {roundToDigits(number.bits, digits)};
 }
 
 Number negated(Number number) {

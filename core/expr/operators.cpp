@@ -99,8 +99,12 @@ Number toNumber(const Value& value, std::string_view user) {
 std::int64_t toInteger(const Value& value, std::string_view user) {
     if (value.isNumber() && !std::holds_alternative<double>(value.data))
         return Number::of(value).bits;
-    throw Failure(fmt::format("{} needs an integer, not {}{}", user, value.typeName(),
-                              value.isNumber() ? "; '//' divides without a fraction" : ""));
+    throw needsInteger(user, value);
+}
+
+Failure needsInteger(std::string_view user, const Value& given) {
+    return Failure(fmt::format("{} needs an integer, not {}{}", user, given.typeName(),
+                               given.isNumber() ? "; '//' divides without a fraction" : ""));
 }
 
 std::size_t lengthOf(const Value& sequence) {

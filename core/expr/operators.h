@@ -25,6 +25,7 @@ private:
 
 Number toNumber(const Value& value, std::string_view user);
 std::int64_t toInteger(const Value& value, std::string_view user);
+Failure needsInteger(std::string_view user, const Value& given);
 
 /// The items of a list, or the bytes of a string.
 std::size_t lengthOf(const Value& sequence);

@@ -24,7 +24,13 @@ struct Count {
 /// Immutable and cheap to copy.
 class Space {
 public:
-    /// Throws InputError, naming the constraint to blame, where none is left.
+    /// Each call gives another configuration, and after the last one nothing.
+    using Walk = std::function<std::optional<Configuration>()>;
+
+    /// A configuration for which a constraint divides by zero is not valid. Throws InputError,
+    /// naming the constraint to blame, where none is left, or where a constraint fails in another
+    /// way for a configuration that the others allow. Where the size is an estimate, such a failure
+    /// may surface only when a member function meets that configuration.
     Space(std::vector<Parameter> parameters, const std::vector<Expression>& constraints,
           const Scope& constants);
 
@@ -34,10 +40,17 @@ public:
     [[nodiscard]] bool contains(const Configuration& configuration) const;
     /// A uniform draw.
     [[nodiscard]] Configuration sample(Random& random) const;
-    /// A function that gives each configuration once, and then nothing.
-    [[nodiscard]] std::function<std::optional<Configuration>()> enumerate() const;
+    /// The first parameter changes slowest, except where another order made counting much cheaper.
+    [[nodiscard]] Walk enumerate() const;
+    /// The configuration that enumerate() gives at `index`. Throws Error unless the size is exact
+    /// and above it.
+    [[nodiscard]] Configuration at(std::uint64_t index) const;
+    /// All configurations in a seeded random order.
+    [[nodiscard]] Walk shuffle(std::uint64_t seed) const;
 
 private:
+    [[nodiscard]] Walk drawWithoutRepeats(std::uint64_t seed) const;
+
     struct Structure;
     std::shared_ptr<const Structure> m_structure;
 };

@@ -53,6 +53,17 @@ void requireNames(const Expression& expression, const Names& known) {
     if (!expression.empty()) expression.requireNames(known);
 }
 
+/// A fill's formula may be a misspelt or misplaced "random".
+void requireFormulaNames(const Expression& formula, Names known) {
+    if (contains(formula.names(), "random") && !contains(known, "random")) {
+        throw InputError(formula.location(),
+                         "'random' is a whole fill, not part of a formula; for another range, "
+                         "write uniform(low, high)");
+    }
+    known.emplace_back("random");
+    formula.requireNames(known);
+}
+
 [[noreturn]] void reject(const Argument& argument, std::string_view cause) {
     throw InputError(argument.location, fmt::format("argument '{}' {}", argument.name, cause));
 }
@@ -106,8 +117,11 @@ void checkExpressions(const Argument& argument, const Kernel& kernel) {
     for (const Argument& other : kernel.arguments) {
         if (other.kind == Argument::Kind::Scalar) known.push_back(other.name);
     }
-    const bool perElement = argument.fill.kind == Fill::Kind::Formula;
-    requireNames(argument.fill.first, perElement ? withIndex(known) : known);
+    if (argument.fill.kind == Fill::Kind::Formula) {
+        requireFormulaNames(argument.fill.first, withIndex(known));
+    } else {
+        requireNames(argument.fill.first, known);
+    }
     requireNames(argument.fill.second, known);
 
     for (const Argument& other : kernel.arguments) {

@@ -61,7 +61,7 @@ Extent coveringGrid(const Kernel& kernel, const Extent& problem,
             divisor = factors.empty() ? "1" : join(factors, " * ");
             location = given->location;
         }
-        grid[axis] = Expression(fmt::format("ceil(int({}) / ({}))", problem[axis].text(), divisor),
+        grid[axis] = Expression(fmt::format("ceil_div(int({}), {})", problem[axis].text(), divisor),
                                 location);
     }
     return grid;

@@ -11,8 +11,6 @@
 namespace hone::expr {
 namespace {
 
-using Kind = Number::Kind;
-
 constexpr std::int64_t leastInteger = std::numeric_limits<std::int64_t>::min();
 
 std::uint64_t magnitude(std::int64_t value) {
@@ -20,13 +18,14 @@ std::uint64_t magnitude(std::int64_t value) {
 }
 
 std::int64_t toSigned(std::uint64_t value) {
-    if (static_cast<std::int64_t>(value) < 0) throw Number{Kind::Overflow}.failure();
+    if (static_cast<std::int64_t>(value) < 0) throw Number{Number::Kind::Overflow}.failure();
     return static_cast<std::int64_t>(value);
 }
 
 /// Wide enough for every integer and every float.
 long double exactly(Number number) {
-    return number.kind == Kind::Integer ? static_cast<long double>(number.bits) : number.real();
+    return number.kind == Number::Kind::Integer ? static_cast<long double>(number.bits)
+                                                : number.real();
 }
 
 Number floatPower(double base, double exponent) {
@@ -34,7 +33,7 @@ Number floatPower(double base, double exponent) {
     if (std::isfinite(result) || !std::isfinite(base) || !std::isfinite(exponent)) {
         return Number::of(result);
     }
-    return {base == 0 ? Kind::DivisionByZero : Kind::Undefined};
+    return {base == 0 ? Number::Kind::DivisionByZero : Number::Kind::Undefined};
 }
 
 Number applyToFloats(Operator op, double left, double right) {
@@ -54,7 +53,7 @@ Number applyToFloats(Operator op, double left, double right) {
     case Operator::Power:
         return floatPower(left, right);
     default:
-        return {Kind::NeedsIntegers};
+        return {Number::Kind::NeedsIntegers};
     }
 }
 
@@ -69,7 +68,7 @@ double divide(std::int64_t left, std::int64_t right) {
 Number applyToIntegers(Operator op, std::int64_t left, std::int64_t right) {
     std::int64_t result = 0;
     const auto checked = [&](bool fits) {
-        return fits ? Number::of(result) : Number{Kind::Overflow};
+        return fits ? Number::of(result) : Number{Number::Kind::Overflow};
     };
     switch (op) {
     case Operator::Add:
@@ -89,9 +88,11 @@ Number applyToIntegers(Operator op, std::int64_t left, std::int64_t right) {
         if (right < 0) return floatPower(static_cast<double>(left), static_cast<double>(right));
         return checked(power(left, right, result));
     case Operator::ShiftLeft:
-        return right < 0 ? Number{Kind::NegativeShift} : checked(shiftLeft(left, right, result));
+        return right < 0 ? Number{Number::Kind::NegativeShift}
+                         : checked(shiftLeft(left, right, result));
     case Operator::ShiftRight:
-        return right < 0 ? Number{Kind::NegativeShift} : Number::of(shiftRight(left, right));
+        return right < 0 ? Number{Number::Kind::NegativeShift}
+                         : Number::of(shiftRight(left, right));
     case Operator::BitAnd:
         return Number::of(left & right);
     case Operator::BitOr:
@@ -178,7 +179,7 @@ std::int64_t roundToDigits(std::int64_t value, std::int64_t digits) {
     // A long double holds every integer, and so every tie.
     const long double unit = std::pow(10.0L, std::min(-static_cast<long double>(digits), 20.0L));
     const long double rounded = std::rint(static_cast<long double>(value) / unit) * unit;
-    if (std::abs(rounded) >= 0x1p63L) throw Number{Kind::Overflow}.failure();
+    if (std::abs(rounded) >= 0x1p63L) throw Number{Number::Kind::Overflow}.failure();
     return static_cast<std::int64_t>(rounded);
 }
 
@@ -196,18 +197,18 @@ Number Number::of(const Value& value) {
 
 Value Number::value() const {
     if (failed()) throw failure();
-    return kind == Kind::Integer ? Value{bits} : Value{real()};
+    return kind == Number::Kind::Integer ? Value{bits} : Value{real()};
 }
 
 Failure Number::failure() const {
     switch (kind) {
-    case Kind::DivisionByZero:
+    case Number::Kind::DivisionByZero:
         return Failure("division by zero", Failure::Kind::DivisionByZero);
-    case Kind::Overflow:
+    case Number::Kind::Overflow:
         return Failure("the result doesn't fit a 64-bit integer", Failure::Kind::Arithmetic);
-    case Kind::NegativeShift:
+    case Number::Kind::NegativeShift:
         return Failure("a shift count cannot be negative");
-    case Kind::NeedsIntegers:
+    case Number::Kind::NeedsIntegers:
         return Failure("bit operators need integers, not floats");
     default:
         return Failure("the result is not a finite real number", Failure::Kind::Arithmetic);
@@ -218,9 +219,9 @@ Number apply(Operator op, Number left, Number right) {
     if (left.failed()) return left;
     if (right.failed()) return right;
     if (op >= Operator::Divide && op <= Operator::Modulo && !right.truth()) {
-        return {Kind::DivisionByZero};
+        return {Number::Kind::DivisionByZero};
     }
-    if (left.kind == Kind::Integer && right.kind == Kind::Integer) {
+    if (left.kind == Number::Kind::Integer && right.kind == Number::Kind::Integer) {
         return applyToIntegers(op, left.bits, right.bits);
     }
     if (isComparison(op)) return Number::of(compare(op, exactly(left), exactly(right)));

@@ -7,16 +7,19 @@ namespace {
 
 using Type = Formula::Type;
 
-/// Sets `out` to `formula` in the lanes where the truth of `guide` is `wanted`. They may be one
-/// array.
+/// Sets `out` to `formula` in the lanes where the truth of `guide` is `wanted`. `guide` may be
+/// `out`.
 template <class Guide, class T>
 void runWhere(const Guide* guide, bool wanted, const Formula& formula, const Frame& frame, T* out) {
     Block<Integer> lanes;
     Block<T> storage;
-    const std::size_t count = findLanes(guide, frame.count, wanted, lanes.data());
-    if (count == frame.count) {
-        std::copy_n(formula.run(frame, storage.data()), count, out);
-    } else if (count > 0) {
+    // Most blocks go one way, and a search shows that sooner than a list of lanes would.
+    const auto isLikeFirst = [first = guide[0] != 0](Guide value) { return (value != 0) == first; };
+    if (std::all_of(guide, guide + frame.count, isLikeFirst)) {
+        if ((guide[0] != 0) == wanted)
+            std::copy_n(formula.run(frame, storage.data()), frame.count, out);
+    } else {
+        const std::size_t count = findLanes(guide, frame.count, wanted, lanes.data());
         Subframe part(frame, formula.traits().variables);
         const T* values = formula.run(part.select(lanes.data(), count), storage.data());
         for (std::size_t k = 0; k < count; ++k) out[lanes[k]] = values[k];

@@ -108,8 +108,8 @@ public:
 
 private:
     [[nodiscard]] const Formula* findBound(std::string_view name) const {
-        for (auto entry = m_bound.rbegin(); entry != m_bound.rend(); ++entry) {
-            if (entry->first == name) return &entry->second;
+        for (std::size_t at = m_bound.size(); at-- > 0;) {
+            if (m_bound[at].first == name) return &m_bound[at].second;
         }
         return nullptr;
     }

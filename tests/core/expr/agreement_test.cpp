@@ -19,7 +19,7 @@ struct Grammar {
     std::vector<std::string> forms;
 
     [[nodiscard]] rc::Gen<std::string> expressions(int depth) const {
-        const auto leaf = rc::gen::elementOf(leaves);
+        auto leaf = rc::gen::elementOf(leaves);
         if (depth == 0) return leaf;
         const auto part = expressions(depth - 1);
         const auto fill = [](const std::string& form, const std::string& a, const std::string& b,

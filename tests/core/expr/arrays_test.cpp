@@ -16,17 +16,18 @@ const std::vector<std::uint8_t> columns{0, 3, 1, 2, 3};
 const Arrays arrays{{"x", {ScalarType::Float32, x.data(), x.size()}},
                     {"r", {ScalarType::Int32, rows.data(), rows.size()}},
                     {"c", {ScalarType::UInt8, columns.data(), columns.size()}}};
-const Scope scope{{"n", {std::int64_t{4}}}, {"x", {0.0}}, {"mode", {std::string("a")}}};
+const Scope constants{{"n", {std::int64_t{4}}}, {"x", {0.0}}, {"mode", {std::string("a")}}};
 
 Doubles elements(const std::string& text, std::size_t count = 4,
                  const std::uint8_t* mask = nullptr) {
     Doubles out(count, -9);
-    evaluateElements(Expression(text), scope, arrays, ScalarType::Float64, count, out.data(), mask);
+    evaluateElements(Expression(text), constants, arrays, ScalarType::Float64, count, out.data(),
+                     mask);
     return out;
 }
 
 std::string over(const std::string& text, const Arrays& buffers = arrays) {
-    return evaluateOver(Expression(text), scope, buffers).literal();
+    return evaluateOver(Expression(text), constants, buffers).literal();
 }
 
 }  // namespace
@@ -53,7 +54,7 @@ TEST_CASE("loops run for each element, with bounds of their own") {
           Doubles{0, 6.5, 13, 19.5});
     CHECK(elements("sum(v < x[i] for v in x)") == Doubles{1, 0, 2, 3});
     CHECK(elements("x[i] - min(x) + (i in range(1, 10**15, 2))") == Doubles{3.5, 1, 6, 11});
-    CHECK(elements("sum(j for j in range(i))", 2000).back() == 1999 * 1998 / 2);
+    CHECK(elements("sum(j for j in range(i))", 2000).back() == 1999 * 999);
 }
 
 TEST_CASE("floats follow IEEE, and integers are exact and wrap") {
@@ -91,4 +92,10 @@ TEST_CASE("whole buffers reduce to one value") {
     CHECK(over("max(y) * 10 + min(y)", large) == "9999965");
     CHECK(over("all(y[j] < y[j + 1] for j in range(len(y) - 1))", large) == "True");
     CHECK(over("sum(y[j] == j - 5 for j in range(len(y) - 1, -1, -3))", large) == "333335");
+}
+
+TEST_CASE("the deepest expression that parses also runs") {
+    std::string text = "x[i]";
+    for (int terms = 1; terms < 495; ++terms) text += " + i";
+    CHECK(elements(text) == Doubles{1.5, 492, 992, 1490});
 }

@@ -15,7 +15,7 @@ constexpr Effort slightEffort{200'000, mebibyte};
 /// About a tenth of a second, shared by all groups that need more than the above.
 constexpr Effort usualEffort{20'000'000, 40 * mebibyte};
 /// Some seconds, where the only other way is to refuse the space.
-constexpr Effort lastEffort{2'000'000'000, 512 * mebibyte};
+constexpr Effort lastEffort{2'000'000'000, 256 * mebibyte};
 
 Effort operator/(Effort effort, std::size_t parts) {
     return {std::max(effort.work / parts, slightEffort.work),
@@ -71,7 +71,10 @@ public:
         std::vector<Component> components;
         std::vector<Group> hard;
         for (Group& group : independentGroups(whole)) {
-            if (auto diagram = build(group, group.parameters, slightEffort)) {
+            // The natural order comes first. In a small group, no other would save much.
+            const bool isSmall = m_definition.combinations(group.parameters) <= 4096;
+            if (auto diagram =
+                    build(group, group.parameters, isSmall ? usualEffort : slightEffort)) {
                 components.push_back(exact(group, std::move(*diagram)));
             } else {
                 hard.push_back(std::move(group));

@@ -123,11 +123,12 @@ std::optional<Diagram> Diagram::build(const Definition& definition, const Progra
 Configuration Diagram::pathTo(std::uint32_t end, std::size_t parameters) const {
     Configuration configuration(parameters);
     std::uint32_t node = end;
-    for (auto layer = m_layers.rbegin(); layer != m_layers.rend(); ++layer) {
-        const auto edge = std::ranges::find(layer->edges, node, &Edge::target);
-        configuration[layer->parameter] = edge->value;
-        const auto after = std::ranges::upper_bound(layer->firstEdge, edge - layer->edges.begin());
-        node = after - layer->firstEdge.begin() - 1;
+    for (std::size_t at = m_layers.size(); at-- > 0;) {
+        const Layer& layer = m_layers[at];
+        const auto edge = std::ranges::find(layer.edges, node, &Edge::target);
+        configuration[layer.parameter] = edge->value;
+        const auto after = std::ranges::upper_bound(layer.firstEdge, edge - layer.edges.begin());
+        node = after - layer.firstEdge.begin() - 1;
     }
     return configuration;
 }

@@ -194,13 +194,13 @@ private:
                     level.live.push_back(held);
             }
             std::vector<Instruction> kept;
-            for (auto step = level.instructions.rbegin(); step != level.instructions.rend();
-                 ++step) {
-                if (step->kind != Code::Require && !isRead[step->output]) continue;
-                kept.push_back(*step);
-                for (const Register input : step->inputs) isRead[input] = true;
-                if (step->kind != Code::Evaluate) continue;
-                for (const std::size_t source : m_program.subtrees[step->subtree].levels) {
+            for (std::size_t left = level.instructions.size(); left-- > 0;) {
+                const Instruction& step = level.instructions[left];
+                if (step.kind != Code::Require && !isRead[step.output]) continue;
+                kept.push_back(step);
+                for (const Register input : step.inputs) isRead[input] = true;
+                if (step.kind != Code::Evaluate) continue;
+                for (const std::size_t source : m_program.subtrees[step.subtree].levels) {
                     isRead[m_program.levels[source].position] = true;
                 }
             }

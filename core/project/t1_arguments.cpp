@@ -25,7 +25,7 @@ std::string withValueLists(std::string size, const Parameter& parameter) {
     return size;
 }
 
-Tolerance readTolerance(Kernel& kernel, const Node& reference) {
+Tolerance readThreshold(Kernel& kernel, const Node& reference) {
     const Node* threshold = reference.find("ValidationThreshold");
     if (threshold == nullptr) return {};
     const Node* given = reference.find("ValidationMethod");
@@ -41,9 +41,9 @@ Tolerance readTolerance(Kernel& kernel, const Node& reference) {
     return {.relative = 0, .absolute = threshold->nonNegative()};
 }
 
-class ArgumentReader {
+class T1ArgumentReader {
 public:
-    ArgumentReader(Kernel& kernel, const Node& specification, const ProjectFiles& files)
+    T1ArgumentReader(Kernel& kernel, const Node& specification, const ProjectFiles& files)
         : m_kernel(kernel), m_files(files), m_kernelTuner(isKernelTunerDialect(specification)) {}
 
     void addArgument(const Node& table) {
@@ -90,7 +90,7 @@ public:
             argument.expect.kind != Fill::Kind::File) {
             table.fail("a reference needs the FillType Constant, Generator or BinaryRaw");
         }
-        argument.tolerance = readTolerance(m_kernel, table);
+        argument.tolerance = readThreshold(m_kernel, table);
     }
 
 private:
@@ -186,7 +186,7 @@ private:
 }  // namespace
 
 void readT1Arguments(Kernel& kernel, const Node& specification, const ProjectFiles& files) {
-    ArgumentReader reader(kernel, specification, files);
+    T1ArgumentReader reader(kernel, specification, files);
     for (const Node& item : specification.itemsOf("Arguments")) reader.addArgument(item);
     for (const Node& item : specification.itemsOf("ReferenceArguments")) reader.addReference(item);
 }

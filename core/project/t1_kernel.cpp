@@ -20,7 +20,7 @@ void note(Kernel& kernel, const Node& node, const std::string& sentence) {
 }
 
 /// Kernel Tuner's sizes may name ProblemSize, unless it depends on parameters itself.
-void readConstants(Kernel& kernel, const Node* specification) {
+void readProblemSize(Kernel& kernel, const Node* specification) {
     if (specification != nullptr && isKernelTunerDialect(*specification)) {
         const auto axes = axesOf(specification->at("ProblemSize"));
         Value::List sizes;
@@ -32,7 +32,7 @@ void readConstants(Kernel& kernel, const Node* specification) {
     }
 }
 
-void readSpace(Kernel& kernel, const Node& space) {
+void readConfigurationSpace(Kernel& kernel, const Node& space) {
     noteUnknownKeys(kernel, space, {"TuningParameters", "Conditions"});
     for (const Node& item : space.at("TuningParameters").items()) {
         noteUnknownKeys(kernel, item, {"Name", "Type", "Values", "Default"});
@@ -57,7 +57,7 @@ std::optional<std::uint32_t> defaultIndex(const Parameter& parameter, const Node
     return valueIndex(parameter, value);
 }
 
-void readDefault(Kernel& kernel, const Node& parameters) {
+void readDefaultValues(Kernel& kernel, const Node& parameters) {
     Configuration configuration;
     bool anyGiven = false;
     for (const Node& item : parameters.items()) {
@@ -161,7 +161,7 @@ void readProgram(Kernel& kernel, const Node& specification, const ProjectFiles& 
     }
 }
 
-void readSearch(Kernel& kernel, const Node& search) {
+void readSearchName(Kernel& kernel, const Node& search) {
     noteUnknownKeys(kernel, search, {"Name"});
     const Node& name = search.at("Name");
     const std::string lower = lowerCase(name.text());
@@ -229,18 +229,18 @@ void readT1Kernel(Kernel& kernel, const Node& root, const LoadOptions& options) 
     const Node& space = root.at("ConfigurationSpace");
     kernel.location = space.location;
     if (!options.constants.empty()) root.fail("a T1 file has no constants to replace");
-    readConstants(kernel, root.find("KernelSpecification"));
-    readSpace(kernel, space);
+    readProblemSize(kernel, root.find("KernelSpecification"));
+    readConfigurationSpace(kernel, space);
     if (options.spaceOnly) return;
 
     const Node& specification = root.at("KernelSpecification");
     const ProjectFiles files(kernel.projectPath, options);
     kernel.location = specification.location;
-    readDefault(kernel, space.at("TuningParameters"));
+    readDefaultValues(kernel, space.at("TuningParameters"));
     readProgram(kernel, specification, files);
     readT1Arguments(kernel, specification, files);
     checkArguments(kernel);
-    if (const Node* search = root.find("Search")) readSearch(kernel, *search);
+    if (const Node* search = root.find("Search")) readSearchName(kernel, *search);
     for (const Node& budget : root.itemsOf("Budget")) readBudget(kernel, budget);
     for (const Node& setting : root.membersOf("General")) {
         if (setting.key == "OutputFile" || setting.key == "Objective") {

@@ -19,8 +19,8 @@ void readConstants(Kernel& kernel, const Node& root, const Scope& replacements) 
         Value value =
             member.isText() ? member.expression().evaluate(kernel.constants) : member.literal();
         const auto replaced = replacements.find(member.key);
-        kernel.constants[member.key] =
-            replaced != replacements.end() ? replaced->second : std::move(value);
+        if (replaced != replacements.end()) value = replaced->second;
+        kernel.constants[member.key] = std::move(value);
     }
     requireConstants(kernel, replacements);
 }

@@ -38,6 +38,8 @@ struct DeviceInfo {
     std::uint64_t cacheBytes = 0;
     /// 0 where unknown.
     double peakBytesPerSecond = 0;
+    /// 0 where unknown.
+    double clockMhz = 0;
     std::uint64_t maxBlockSize = 0;
     std::array<std::uint64_t, 3> maxBlock{};
     std::array<std::uint64_t, 3> maxGrid{};

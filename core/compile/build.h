@@ -1,0 +1,117 @@
+#pragma once
+
+#include <array>
+#include <limits>
+#include <memory>
+#include <optional>
+#include <span>
+
+#include "core/base/hash.h"
+#include "core/base/text.h"
+#include "core/measure/status.h"
+
+namespace hone {
+
+using Dimensions = std::array<std::uint64_t, 3>;
+using Bytes = std::shared_ptr<const std::string>;
+
+inline constexpr double unknown = std::numeric_limits<double>::quiet_NaN();
+
+struct Define {
+    std::string name;
+    std::string value;
+    /// A constexpr int instead of a macro.
+    bool constant = false;
+};
+
+/// One configuration, as the compiler sees it.
+struct Build {
+    /// Equal only for builds that give the same code.
+    Hash key;
+    Bytes source;
+    std::vector<Define> defines;
+    std::string entry;
+    std::vector<std::string> options;
+    /// PoCL generates code for one block size, and other code if no dimension has 65535 threads.
+    Dimensions block{1, 1, 1};
+    bool smallGrid = false;
+    Seconds timeout{};
+    /// It must not share a program with other builds.
+    bool alone = false;
+    /// It goes to the front of the queue.
+    bool urgent = false;
+    bool wantAssembly = false;
+    /// A shortcut has failed, so it is now compiled plainly.
+    bool retried = false;
+
+    /// The defines, as lines to put before the source.
+    [[nodiscard]] std::string prelude() const;
+};
+
+/// A __constant__ or __device__ variable.
+struct Symbol {
+    /// Without namespaces.
+    std::string name;
+    std::string linkName;
+    std::uint64_t bytes = 0;
+    /// It is __constant__ and all zeros, so the program most likely expects the host to set it.
+    bool blank = false;
+};
+
+struct SignatureEntry {
+    /// Without qualifiers; of a pointer, what it points to.
+    std::string type;
+    bool pointer = false;
+    bool local = false;
+};
+
+struct Resources {
+    double registers = unknown;
+    double spillBytes = unknown;
+    /// Static only.
+    double sharedBytes = unknown;
+    double maxBlockSize = unknown;
+    double blockMultiple = unknown;
+};
+
+struct Binary {
+    Bytes image;
+    Hash imageHash;
+    /// The function's name in the image.
+    std::string entry;
+    std::vector<Symbol> symbols;
+    std::optional<std::vector<SignatureEntry>> signature;
+    Resources resources;
+    /// The image holds other configurations too.
+    bool batched = false;
+};
+
+struct Built {
+    Hash key;
+    bool alone = false;
+    /// Ok, CompileError, or Timeout.
+    Status status = Status::Ok;
+    std::string message;
+    std::string log;
+    std::string assembly;
+    Binary binary;
+    /// This build's share of its worker's time; 0 if it came from the cache.
+    double seconds = 0;
+    unsigned batchSize = 1;
+    unsigned worker = 0;
+};
+
+/// Implemented by each backend. It runs in a compile worker.
+class Compiler {
+public:
+    virtual ~Compiler() = default;
+
+    /// A result for each build, of which it sets status, log, assembly and binary. Several builds
+    /// come only if canShareProgram() allowed it, and then fail or succeed together.
+    virtual std::vector<Built> compile(std::span<const Build> builds) = 0;
+};
+
+/// The line of a compiler's log that best says why it failed.
+std::string firstError(std::string_view log);
+
+}  // namespace hone

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <span>
+
+#include "core/measure/status.h"
+
+namespace hone {
+
+/// The mean of the middle 60% of the samples, with Tukey and McLaughlin's interval for it. It
+/// ignores outliers as a median does, but resolves steps finer than the timer's.
+Estimate estimate(std::span<const float> samples);
+
+/// Whether one sample of this length already shows that a configuration cannot lead.
+bool hopelessAtOnce(double milliseconds, double best);
+
+/// How many more samples to take; 0 to stop. `best` is the best time so far, or NaN.
+unsigned samplesWanted(std::span<const float> samples, double best);
+
+}  // namespace hone

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <cstdlib>
+
+#include "core/expr/arrays.h"
+#include "core/measure/device.h"
+#include "core/measure/trial.h"
+
+namespace hone {
+
+/// Host memory laid out like a buffer on the device: guard, content, guard. Not initialised.
+class HostBuffer {
+public:
+    explicit HostBuffer(std::size_t contentBytes);
+
+    [[nodiscard]] char* whole() const { return m_memory.get(); }
+    [[nodiscard]] std::size_t wholeBytes() const { return m_contentBytes + 2 * guardBytes; }
+    [[nodiscard]] char* content() const { return whole() + guardBytes; }
+    [[nodiscard]] std::string_view text() const { return {content(), m_contentBytes}; }
+    [[nodiscard]] ArrayView view(ScalarType type) const {
+        return {type, content(), m_contentBytes / sizeOf(type)};
+    }
+
+private:
+    struct Free {
+        void operator()(char* memory) const { std::free(memory); }
+    };
+    std::size_t m_contentBytes;
+    std::unique_ptr<char, Free> m_memory;
+};
+
+/// An argument's data. Kernels get `working`; `host` and `initial` keep what it starts with.
+struct Buffer {
+    HostBuffer host;
+    std::unique_ptr<DeviceMemory> initial;
+    std::unique_ptr<DeviceMemory> working;
+};
+
+/// What an output must hold, as makeBounds() gives it.
+struct Bounds {
+    std::unique_ptr<DeviceMemory> low;
+    std::unique_ptr<DeviceMemory> span;
+};
+
+/// The data on one device. It is made when first needed, and kept while there is room.
+class Workspace {
+public:
+    Workspace(Device& device, const DeviceInfo& info);
+
+    void addFile(const Hash& hash, Bytes content) { m_files[hash] = std::move(content); }
+    [[nodiscard]] std::string_view file(const Fill& fill) const;
+
+    /// What is used from now until the next call stays valid until then.
+    void beginTrial();
+    Buffer& buffer(const BoundArgument& argument, const Scope& scope);
+    /// Null if they were never stored, or had to make room.
+    Bounds* bounds(const Hash& key);
+    Bounds& storeBounds(const Hash& key, const BoundArgument& output, const ArrayView& expected,
+                        const std::uint8_t* mask);
+
+    /// The buffers of a launch as they are before it.
+    Arrays arrays(const Launch& launch);
+    /// The content of a buffer as it is now.
+    HostBuffer download(const BoundArgument& argument, const Scope& scope);
+    void restore(const BoundArgument& argument, const Scope& scope);
+    /// Sets the launch's symbols and gathers its arguments.
+    Call bind(const Launch& launch);
+    /// Enqueues writes that push everything else out of the device's caches.
+    void flushCache();
+
+private:
+    struct Item {
+        std::variant<Buffer, Bounds> data;
+        std::size_t bytes = 0;
+        std::uint64_t lastTrial = 0;
+    };
+
+    Item* find(const Hash& key);
+    /// Drops the item that has been unused longest, if any is not in use.
+    bool evictOne();
+    std::unique_ptr<DeviceMemory> allocate(std::size_t bytes, const Argument& argument);
+    std::unique_ptr<DeviceMemory> upload(const HostBuffer& host, const Argument& argument);
+
+    Device& m_device;
+    DeviceInfo m_info;
+    std::map<Hash, Bytes> m_files;
+    std::map<Hash, Item> m_items;
+    std::uint64_t m_trial = 0;
+    std::size_t m_flushBytes;
+    std::unique_ptr<DeviceMemory> m_flush;
+};
+
+}  // namespace hone

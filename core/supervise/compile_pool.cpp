@@ -1,0 +1,169 @@
+#include "core/supervise/compile_pool.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <csignal>
+
+#include "core/base/parallel.h"
+#include "core/compile/batch.h"
+
+namespace hone {
+namespace {
+
+constexpr double largestBatch = 24;
+/// Ten times NVRTC's fixed cost, and short enough that no batch becomes a straggler.
+constexpr Seconds batchTime{0.35};
+
+}  // namespace
+
+CompilePool::CompilePool(DeviceInfo device, const BinaryCache& cache, std::filesystem::path scratch,
+                         std::function<void(const Built&)> deliver)
+    : m_device(std::move(device)),
+      m_cache(cache),
+      m_scratch(std::move(scratch)),
+      m_deliver(std::move(deliver)),
+      m_slots(usableCores()),
+      m_batchLimit(largestBatch) {}
+
+CompilePool::~CompilePool() {
+    // All die at once, instead of each in its turn.
+    for (const Slot& slot : m_slots) {
+        if (slot.worker) slot.worker->signal(SIGKILL);
+    }
+}
+
+void CompilePool::submit(Build build) {
+    std::optional<Built> cached = build.wantAssembly ? std::nullopt : m_cache.find(build.key);
+    if (cached && !(build.alone && cached->binary.batched)) {
+        cached->alone = build.alone;
+        m_deliver(*cached);
+        return;
+    }
+    const auto place =
+        build.urgent ? std::ranges::find(m_queue, false, &Build::urgent) : m_queue.end();
+    m_queue.insert(place, std::move(build));
+}
+
+void CompilePool::cancel() {
+    m_queue.clear();
+    for (Slot& slot : m_slots) {
+        if (!std::exchange(slot.builds, {}).empty()) slot.worker.reset();
+    }
+}
+
+void CompilePool::setFrozen(bool frozen) {
+    if (frozen == m_frozen.has_value()) return;
+    for (Slot& slot : m_slots) {
+        if (slot.worker) slot.worker->signal(frozen ? SIGSTOP : SIGCONT);
+        if (!frozen) slot.frozenFor += m_frozen->elapsed();
+    }
+    m_frozen = frozen ? std::optional(Stopwatch()) : std::nullopt;
+}
+
+std::vector<Build> CompilePool::takeBatch() {
+    const double fairShare =
+        static_cast<double>(m_queue.size()) / static_cast<double>(m_slots.size());
+    const double wanted =
+        std::min({m_perBuild ? batchTime / *m_perBuild : 1, m_batchLimit, fairShare + 1});
+    std::vector<Build> batch{std::move(m_queue.front())};
+    m_queue.pop_front();
+    if (!canShareProgram(batch.front(), batch.front()) || batch.front().urgent) return batch;
+    for (auto at = m_queue.begin();
+         at != m_queue.end() && static_cast<double>(batch.size() + 1) <= wanted;) {
+        if (!canShareProgram(batch.front(), *at)) {
+            ++at;
+            continue;
+        }
+        batch.push_back(std::move(*at));
+        at = m_queue.erase(at);
+    }
+    return batch;
+}
+
+void CompilePool::start(Slot& slot) {
+    if (!slot.worker) {
+        slot.worker.emplace(m_scratch / fmt::format("compile-{}", &slot - m_slots.data()));
+        slot.worker->channel().send(m_device);
+    }
+    slot.builds = takeBatch();
+    slot.worker->channel().send(Batch{slot.builds});
+    slot.busy = {};
+    slot.frozenFor = {};
+}
+
+void CompilePool::finish(Slot& slot, std::vector<Built> results) {
+    std::vector<Build> builds = std::exchange(slot.builds, {});
+    const Seconds share = slot.worked() / builds.size();
+    const bool failed = results.front().status != Status::Ok;
+    m_batchLimit = failed && builds.size() > 1
+                       ? m_batchLimit / 2
+                       : std::min(largestBatch, m_batchLimit + (failed ? 0 : 0.1));
+    if (!failed) m_perBuild = m_perBuild ? 0.7 * *m_perBuild + 0.3 * share : share;
+    // What fails in a batch, or with a worker that someone killed, gets one plain try.
+    const bool retry =
+        builds.size() > 1 || (results.front().status == Status::Crash && !builds.front().retried);
+    for (std::size_t at = 0; at < builds.size(); ++at) {
+        if (failed && retry) {
+            builds[at].retried = true;
+            m_queue.push_front(std::move(builds[at]));
+            continue;
+        }
+        Built& built = results[at];
+        built.key = builds[at].key;
+        built.alone = builds[at].alone;
+        built.seconds = share.count();
+        built.batchSize = builds.size();
+        built.worker = &slot - m_slots.data();
+        if (built.status == Status::Crash) built.status = Status::CompileError;
+        if (failed && built.message.empty()) built.message = firstError(built.log);
+        built.log.resize(std::min(built.log.size(), longestLog));
+        m_deliver(built);
+        built.assembly.clear();
+        if (!failed) m_cache.store(std::move(built));
+    }
+}
+
+void CompilePool::collect(Slot& slot) {
+    Worker& worker = *slot.worker;
+    worker.drainOutput();
+    if (std::optional<Message> message = worker.channel().receive()) {
+        if (const auto* failure = std::get_if<Failure>(&*message)) failure->raise();
+        worker.takeOutput();
+        finish(slot, std::move(std::get<BatchBuilt>(*message).results));
+        return;
+    }
+    const bool late = !slot.builds.empty() && slot.worked() > slot.builds.front().timeout;
+    if (!late && !worker.channel().closed()) return;
+    const std::string end = worker.reap();
+    const Built lost{.status = late ? Status::Timeout : Status::Crash,
+                     .message = late ? "compiling took longer than " +
+                                           formatDuration(slot.builds.front().timeout)
+                                     : "the compiler crashed: " + end,
+                     .log = worker.takeOutput()};
+    slot.worker.reset();
+    if (!slot.builds.empty()) finish(slot, {lost});
+}
+
+std::optional<Seconds> CompilePool::advance() {
+    if (m_frozen) return {};
+    for (Slot& slot : m_slots) {
+        if (slot.worker) collect(slot);
+    }
+    std::optional<Seconds> soonest;
+    for (Slot& slot : m_slots) {
+        if (slot.builds.empty() && !m_queue.empty()) start(slot);
+        if (slot.builds.empty()) continue;
+        const Seconds left = slot.builds.front().timeout - slot.worked();
+        soonest = std::min(soonest.value_or(left), left);
+    }
+    return soonest;
+}
+
+void CompilePool::addInterests(std::vector<pollfd>& interests) const {
+    for (const Slot& slot : m_slots) {
+        if (slot.worker && !m_frozen) slot.worker->addInterests(interests);
+    }
+}
+
+}  // namespace hone

@@ -1,0 +1,85 @@
+#include "core/supervise/device_slot.h"
+
+#include <fmt/core.h>
+
+namespace hone {
+
+DeviceSlot::DeviceSlot(std::filesystem::path scratch, std::function<void(const Message&)> deliver)
+    : m_scratch(std::move(scratch)), m_deliver(std::move(deliver)) {
+    restart();
+}
+
+void DeviceSlot::restart() {
+    m_worker.reset();
+    m_worker.emplace(m_scratch);
+    m_deadline = {};
+    for (const Message& message : m_setUp) m_worker->channel().send(message);
+    if (m_trial) m_worker->channel().send(*m_trial);
+}
+
+void DeviceSlot::send(const Message& message) {
+    if (std::holds_alternative<Trial>(message)) {
+        m_trial = message;
+    } else {
+        m_setUp.push_back(message);
+    }
+    m_worker->channel().send(message);
+}
+
+void DeviceSlot::handle(Message message) {
+    if (const auto* deadline = std::get_if<Deadline>(&message)) {
+        m_deadline = *deadline;
+        m_sinceDeadline = {};
+    } else if (auto* measurement = std::get_if<Measurement>(&message)) {
+        measurement->log = m_worker->takeOutput();
+        m_trial.reset();
+        m_deadline = {};
+        m_losses = 0;
+        m_deliver(message);
+        if (measurement->status == Status::Crash) restart();
+    } else if (!std::holds_alternative<DeviceInfo>(message) || !std::exchange(m_opened, true)) {
+        m_deliver(message);
+    }
+}
+
+void DeviceSlot::lose(bool late) {
+    constexpr int mostLosses = 3;
+    const std::string end = m_worker->reap();
+    // A kernel cannot raise SIGKILL or SIGTERM, and must not be blamed for them.
+    const bool kernelsFault = late || (m_deadline.limit && end != "killed" && end != "terminated");
+    if (!kernelsFault) {
+        if (++m_losses > mostLosses) {
+            throw Error(fmt::format("the device's worker keeps ending ({}). {}", end,
+                                    m_worker->takeOutput()));
+        }
+        restart();
+        return;
+    }
+    const Seconds limit = std::get<Trial>(*m_trial).timeout;
+    if (m_deadline.isReference) {
+        throw Error("the reference failed: " + (late ? "it ran past ten times the timeout" : end));
+    }
+    Measurement lost{.status = late ? Status::Timeout : Status::Crash,
+                     .message = late ? "a launch ran longer than " + formatDuration(limit) : end,
+                     .log = m_worker->takeOutput()};
+    m_trial.reset();
+    m_losses = 0;
+    m_deliver(lost);
+    restart();
+}
+
+std::optional<Seconds> DeviceSlot::advance() {
+    m_worker->drainOutput();
+    while (std::optional<Message> message = m_worker->channel().receive())
+        handle(std::move(*message));
+    const bool late = m_deadline.limit && m_sinceDeadline.elapsed() > *m_deadline.limit;
+    if (late || m_worker->channel().closed()) lose(late);
+    if (!m_deadline.limit) return {};
+    return *m_deadline.limit - m_sinceDeadline.elapsed();
+}
+
+void DeviceSlot::addInterests(std::vector<pollfd>& interests) const {
+    m_worker->addInterests(interests);
+}
+
+}  // namespace hone

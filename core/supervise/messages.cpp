@@ -1,0 +1,108 @@
+#include "core/supervise/messages.h"
+
+#include <cereal/archives/binary.hpp>
+#include <cereal/types/array.hpp>
+#include <cereal/types/chrono.hpp>
+#include <cereal/types/map.hpp>
+#include <cereal/types/memory.hpp>
+#include <cereal/types/optional.hpp>
+#include <cereal/types/string.hpp>
+#include <cereal/types/variant.hpp>
+#include <cereal/types/vector.hpp>
+#include <sstream>
+
+namespace hone {
+
+// A structured binding must name every field, so a new one cannot be forgotten here.
+#define HONE_FIELDS(Type, ...)                     \
+    template <class Archive>                       \
+    void serialize(Archive& archive, Type& self) { \
+        auto& [__VA_ARGS__] = self;                \
+        archive(__VA_ARGS__);                      \
+    }
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
+// clang-format off
+HONE_FIELDS(Hash, high, low)
+HONE_FIELDS(Location, file, line)
+HONE_FIELDS(Value, data)
+HONE_FIELDS(DataType, scalar, lanes)
+HONE_FIELDS(Fill, kind, first, second, seed, sorted, file, location)
+HONE_FIELDS(Tolerance, relative, absolute)
+HONE_FIELDS(Argument, name, kind, type, size, value, fill, access, symbol, expect, where, check,
+            tolerance, location)
+HONE_FIELDS(MultiprocessorLimits, threads, blocks, registers, sharedBytes, reserved, warpSize)
+HONE_FIELDS(DeviceInfo, id, name, language, isCpu, driver, compiler, target, hardware, memoryBytes,
+            largestBufferBytes, cacheBytes, peakBytesPerSecond, clockMhz, maxBlockSize, maxBlock,
+            maxGrid, maxSharedBytes, multiprocessor)
+HONE_FIELDS(Inventory, devices, missing)
+HONE_FIELDS(Define, name, value, constant)
+HONE_FIELDS(Build, key, source, defines, entry, options, block, smallGrid, timeout, alone, urgent,
+            wantAssembly, retried)
+HONE_FIELDS(Symbol, name, linkName, bytes, blank)
+HONE_FIELDS(SignatureEntry, type, pointer, local)
+HONE_FIELDS(Resources, registers, spillBytes, sharedBytes, maxBlockSize, blockMultiple)
+HONE_FIELDS(Binary, image, imageHash, entry, symbols, signature, resources, batched)
+HONE_FIELDS(Built, key, alone, status, message, log, assembly, binary, seconds, batchSize, worker)
+HONE_FIELDS(BoundArgument, definition, count, value, contentKey, expectKey)
+HONE_FIELDS(Launch, key, binary, block, grid, sharedBytes, arguments, scope)
+HONE_FIELDS(Sampling, warmCache, best, count)
+HONE_FIELDS(Trial, launch, references, referencesArePeers, helpers, check, sampling, timeout,
+            wantInputs, wantOutputs)
+HONE_FIELDS(Deadline, limit, isReference)
+HONE_FIELDS(Measurement, status, message, log, samples, agreesWith, clockMhz, throttled, notes,
+            inputs, outputs, seconds)
+HONE_FIELDS(Greeting, protocol)
+HONE_FIELDS(OpenDevice, id, language, compileOnly)
+HONE_FIELDS(DataFile, hash, content)
+HONE_FIELDS(Batch, builds)
+HONE_FIELDS(BatchBuilt, results)
+HONE_FIELDS(Pause, paused)
+HONE_FIELDS(Failure, isInputError, location, cause)
+// clang-format on
+// NOLINTEND(bugprone-macro-parentheses)
+
+template <class Archive>
+void serialize(Archive& /*archive*/, ListDevices& /*empty*/) {}
+
+template <class Archive>
+void serialize(Archive& /*archive*/, CancelBuilds& /*empty*/) {}
+
+template <class Archive>
+void save(Archive& archive, const Expression& expression) {
+    archive(expression.text(), expression.location());
+}
+
+template <class Archive>
+void load(Archive& archive, Expression& expression) {
+    std::string text;
+    Location location;
+    archive(text, location);
+    expression = text.empty() ? Expression() : Expression(std::move(text), std::move(location));
+}
+
+std::string encode(const Message& message) {
+    std::ostringstream stream;
+    cereal::BinaryOutputArchive{stream}(message);
+    return std::move(stream).str();
+}
+
+Message decode(std::string_view bytes) {
+    std::istringstream stream{std::string(bytes)};
+    Message message;
+    cereal::BinaryInputArchive{stream}(message);
+    return message;
+}
+
+Failure Failure::of(const std::exception& exception) {
+    const auto* input = dynamic_cast<const InputError*>(&exception);
+    if (input == nullptr) return {false, {}, exception.what()};
+    return {true, input->location(), input->cause()};
+}
+
+void Failure::raise() const {
+    if (isInputError) throw InputError(location, cause);
+    throw Error(cause);
+}
+
+}  // namespace hone

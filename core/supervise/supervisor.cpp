@@ -1,0 +1,144 @@
+#include "core/supervise/supervisor.h"
+
+#include <sys/resource.h>
+
+#include <cstdlib>
+
+#include "core/base/files.h"
+#include "core/supervise/compile_pool.h"
+#include "core/supervise/device_slot.h"
+
+namespace hone {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Where workers may write. It is in the cache, since /tmp often may not hold programs.
+class Scratch {
+public:
+    Scratch() {
+        std::error_code ignored;
+        create_directories(cacheFolder() / "scratch", ignored);
+        for (const fs::path& parent : {cacheFolder() / "scratch", fs::temp_directory_path()}) {
+            std::string pattern = absolute(parent) / "hone-XXXXXX";
+            if (mkdtemp(pattern.data()) == nullptr) continue;
+            m_path = pattern;
+            return;
+        }
+        throw systemError("cannot make a folder to work in");
+    }
+    ~Scratch() {
+        std::error_code ignored;
+        remove_all(m_path, ignored);
+    }
+    Scratch(const Scratch&) = delete;
+    Scratch& operator=(const Scratch&) = delete;
+
+    [[nodiscard]] const fs::path& path() const { return m_path; }
+
+private:
+    fs::path m_path;
+};
+
+/// Once a day: bounds the cache, and removes what killed supervisors left behind.
+void tidyCache(const BinaryCache& cache) {
+    constexpr std::uintmax_t cacheBytes = std::uintmax_t{2} << 30;
+    constexpr std::chrono::hours day(24);
+    std::error_code error;
+    const auto age = [&](const fs::path& path) {
+        const auto written = last_write_time(path, error);
+        return error
+                   ? std::chrono::hours::max()
+                   : duration_cast<std::chrono::hours>(fs::file_time_type::clock::now() - written);
+    };
+    const fs::path stamp = cacheFolder() / "tidied";
+    if (age(stamp) < day) return;
+    remove(stamp, error);
+    if (!create_directory(stamp, error)) return;
+    cache.trim(cacheBytes);
+    for (const auto& entry : fs::directory_iterator(cacheFolder() / "scratch", error)) {
+        if (age(entry.path()) > 30 * day) remove_all(entry.path(), error);
+    }
+}
+
+class Supervisor {
+public:
+    explicit Supervisor(Channel& client)
+        : m_client(client), m_device(m_scratch.path() / "device", [this](const Message& message) {
+              fromDevice(message);
+          }) {
+        tidyCache(m_cache);
+    }
+
+    void run() {
+        while (true) {
+            // A long stream of builds must not keep the workers waiting.
+            constexpr int mostAtOnce = 64;
+            int taken = 0;
+            for (; taken < mostAtOnce; ++taken) {
+                std::optional<Message> message = m_client.receive();
+                if (!message) break;
+                fromClient(std::move(*message));
+            }
+            if (m_client.closed()) return;
+            std::optional<Seconds> limit = m_device.advance();
+            std::vector<pollfd> interests;
+            if (m_pool) {
+                m_pool->setFrozen(m_paused || (m_timesOnCpu && m_device.inTrial()));
+                if (const auto soon = m_pool->advance())
+                    limit = std::min(limit.value_or(*soon), *soon);
+                m_pool->addInterests(interests);
+            }
+            m_device.addInterests(interests);
+            interests.push_back(m_client.interest());
+            awaitAny(interests, taken == mostAtOnce ? Seconds(0) : limit);
+        }
+    }
+
+private:
+    void fromClient(Message message) {
+        if (auto* build = std::get_if<Build>(&message)) {
+            m_pool.value().submit(std::move(*build));
+        } else if (std::holds_alternative<CancelBuilds>(message)) {
+            m_pool.value().cancel();
+        } else if (const auto* pause = std::get_if<Pause>(&message)) {
+            m_paused = pause->paused;
+        } else {
+            if (m_timesOnCpu) m_pool->setFrozen(true);
+            m_device.send(message);
+        }
+    }
+
+    void fromDevice(const Message& message) {
+        m_client.send(message);
+        if (const auto* device = std::get_if<DeviceInfo>(&message)) {
+            m_timesOnCpu = device->isCpu;
+            m_pool.emplace(*device, m_cache, m_scratch.path(),
+                           [this](const Built& built) { m_client.send(built); });
+        }
+    }
+
+    Channel& m_client;
+    Scratch m_scratch;
+    BinaryCache m_cache{cacheFolder() / "binaries"};
+    DeviceSlot m_device;
+    std::optional<CompilePool> m_pool;
+    bool m_timesOnCpu = false;
+    bool m_paused = false;
+};
+
+}  // namespace
+
+void supervise(Channel& client) {
+    // A kernel's crash is a result, not something to keep a core dump of.
+    const rlimit noCoreDumps{0, 0};
+    setrlimit(RLIMIT_CORE, &noCoreDumps);
+    try {
+        Supervisor(client).run();
+    } catch (const std::exception& error) {
+        client.send(Failure::of(error));
+        client.awaitSent();
+    }
+}
+
+}  // namespace hone

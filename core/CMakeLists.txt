@@ -4,7 +4,6 @@ find_package(fmt REQUIRED GLOBAL)
 find_package(nlohmann_json REQUIRED GLOBAL)
 find_package(tomlplusplus REQUIRED)
 find_package(SQLite3 REQUIRED GLOBAL)
-find_package(SQLiteCpp REQUIRED GLOBAL)
 find_package(cereal REQUIRED)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
 
@@ -14,4 +13,4 @@ target_include_directories(hone_core PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_definitions(hone_core PUBLIC HONE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(hone_core
     PUBLIC fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
-    PRIVATE tomlplusplus::tomlplusplus SQLiteCpp SQLite::SQLite3 cereal::cereal PkgConfig::XXHASH)
+    PRIVATE tomlplusplus::tomlplusplus SQLite::SQLite3 cereal::cereal PkgConfig::XXHASH)

@@ -23,6 +23,8 @@ public:
     virtual void tell(const Configuration& configuration, const Costs& costs) = 0;
     /// Whether results change later proposals, so that asking far ahead would hurt.
     [[nodiscard]] virtual bool learns() const = 0;
+    /// Why it ended before the space and the budget did, as a sentence.
+    [[nodiscard]] virtual std::string ending() const { return {}; }
 };
 
 struct SearchOptions {

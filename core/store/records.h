@@ -97,6 +97,14 @@ struct Activity {
     double seconds = 0;
 };
 
+inline constexpr std::array<std::string_view, 4> checkingNames{"reference", "default", "majority",
+                                                               "none"};
+inline constexpr std::array<std::string_view, 4> runStateNames{"running", "finished", "stopped",
+                                                               "failed"};
+
+/// The objective, negated if it is to be maximised. Nothing for a result that cannot win.
+std::optional<double> costOf(const Run& run, const Result& result);
+
 std::string_view nameOf(Checking checking);
 std::string_view nameOf(RunState state);
 

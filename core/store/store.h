@@ -7,9 +7,7 @@
 #include "core/project/project.h"
 #include "core/store/records.h"
 
-namespace SQLite {
-class Database;
-}
+struct sqlite3;
 
 namespace hone {
 
@@ -19,7 +17,6 @@ class Store {
 public:
     /// Throws InputError for a file that is missing, foreign or from a newer Hone.
     explicit Store(const std::filesystem::path& file);
-    ~Store();
 
     /// Oldest first.
     [[nodiscard]] std::vector<Run> runs() const;
@@ -36,7 +33,7 @@ public:
     [[nodiscard]] std::vector<SourceFile> files(const Run& run) const;
 
 private:
-    std::unique_ptr<SQLite::Database> m_database;
+    std::shared_ptr<sqlite3> m_database;
 };
 
 }  // namespace hone

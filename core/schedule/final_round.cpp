@@ -1,0 +1,176 @@
+#include "core/schedule/final_round.h"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "core/measure/statistics.h"
+
+namespace hone {
+namespace {
+
+struct Entrant {
+    Record record;
+    Plan plan;
+    std::vector<float> cold;
+    std::vector<float> warm;
+};
+
+class FinalRound {
+public:
+    FinalRound(Planner& planner, Pipeline& pipeline, Ledger& ledger,
+               const std::function<void()>& tick)
+        : m_planner(planner), m_pipeline(pipeline), m_ledger(ledger), m_tick(tick) {}
+
+    std::vector<Finalist> run() {
+        // Each one that fails now leaves the standings, and lets another in.
+        while (!admitLeaders() || !timeInTurn()) {
+        }
+        return ranked();
+    }
+
+private:
+    [[nodiscard]] std::set<std::int64_t> leaderIds() const {
+        const Standings& standings = m_ledger.standings();
+        const Run& run = m_ledger.run();
+        const std::size_t most = standings.leaders.size() > 4 ? 2 : 8;
+        std::set<std::int64_t> ids;
+        for (const auto& [problem, leaders] : standings.leaders) {
+            const double best = costOf(run, leaders.front()).value();
+            for (std::size_t at = 0; at < std::min(most, leaders.size()); ++at) {
+                const double margin = at < 3 ? 0.5 : 0.1;
+                if (costOf(run, leaders[at]).value() - best <= margin * std::abs(best))
+                    ids.insert(leaders[at].id);
+            }
+        }
+        if (standings.defaultResult) ids.insert(standings.defaultResult->id);
+        return ids;
+    }
+
+    /// False if any failed.
+    bool admitLeaders() {
+        for (const std::int64_t id : leaderIds()) {
+            Record record = m_ledger.recorder().load(id);
+            const Configuration configuration = record.result.configuration;
+            if (m_entrants.contains(configuration)) continue;
+            Plan plan = m_planner.plan(configuration);
+            plan.build.alone = true;
+            m_pipeline.submit({plan});
+            m_entrants[configuration] = {std::move(record), std::move(plan)};
+        }
+        return drain();
+    }
+
+    bool timeInTurn() {
+        constexpr double budgetMilliseconds = 1000;
+        constexpr double visitMilliseconds = 1;
+        constexpr double flushMilliseconds = 0.05;
+        double lap = 0;
+        for (const auto& [configuration, entrant] : m_entrants)
+            lap += 2 * entrant.record.result.metrics[metric::Time];
+        const int rounds = static_cast<int>(
+            std::clamp(budgetMilliseconds / lap, 2.0, m_planner.device().isCpu ? 10.0 : 6.0));
+        for (int round = 0; round < rounds; ++round) {
+            for (const auto& [configuration, entrant] : m_entrants) {
+                const double time = entrant.record.result.metrics[metric::Time];
+                const auto samples = static_cast<unsigned>(
+                    std::ceil(visitMilliseconds / (time + flushMilliseconds)));
+                // The cold launches are the warm-up of the warm ones.
+                for (const bool warm : {false, true})
+                    m_pipeline.submit({entrant.plan, samples, warm});
+            }
+            if (!drain()) return false;
+        }
+        return true;
+    }
+
+    bool drain() {
+        bool allPassed = true;
+        while (m_pipeline.pending() > 0) {
+            if (const std::optional<Finished> finished = m_pipeline.next(Seconds(0.1)))
+                allPassed &= take(*finished);
+            m_tick();
+        }
+        return allPassed;
+    }
+
+    bool take(const Finished& finished) {
+        const Measurement& measurement = finished.measurement;
+        m_ledger.addActivities(measurement, true);
+        const auto found = m_entrants.find(finished.job.plan.configuration);
+        if (found == m_entrants.end()) return false;
+        Entrant& entrant = found->second;
+        if (measurement.status != Status::Ok) {
+            entrant.record.result.status = measurement.status;
+            entrant.record.detail = {"in the final round: " + measurement.message, measurement.log};
+            entrant.record.camp = 0;
+            m_ledger.revise(entrant.record);
+            m_ledger.commit();
+            m_entrants.erase(found);
+            return false;
+        }
+        if (!finished.job.samples) entrant.record.result.throttled = false;
+        entrant.record.result.throttled |= measurement.throttled;
+        entrant.record.result.metrics[metric::Clock] = measurement.clockMhz;
+        if (finished.job.warmCache) {
+            std::vector<float>& samples = *finished.job.warmCache ? entrant.warm : entrant.cold;
+            samples.insert(samples.end(), measurement.samples.begin(), measurement.samples.end());
+        }
+        return true;
+    }
+
+    [[nodiscard]] bool tie(const Result& first, const Result& second) const {
+        // Two runs differ by this much, however tight their intervals are.
+        constexpr double repeatability = 0.005;
+        const auto relativeError = [](const Result& result) {
+            return result.metrics[metric::TimeError] / result.metrics[metric::Time];
+        };
+        const double best = costOf(m_ledger.run(), first).value_or(unknown);
+        return costOf(m_ledger.run(), second).value_or(unknown) - best <=
+               std::abs(best) *
+                   std::max(repeatability, std::hypot(relativeError(first), relativeError(second)));
+    }
+
+    std::vector<Finalist> ranked() {
+        const Kernel& kernel = m_planner.kernel();
+        std::vector<Finalist> finalists;
+        for (auto& [configuration, entrant] : m_entrants) {
+            entrant.record.detail.samples = kernel.warmCache ? entrant.warm : entrant.cold;
+            m_ledger.revise(entrant.record);
+            finalists.push_back({.result = entrant.record.result,
+                                 .cold = estimate(entrant.cold),
+                                 .warm = estimate(entrant.warm),
+                                 .isDefault = configuration == kernel.defaultConfiguration});
+        }
+        std::ranges::stable_sort(finalists, {}, [&](const Finalist& finalist) {
+            return costOf(m_ledger.run(), finalist.result).value_or(HUGE_VAL);
+        });
+        std::map<Configuration, const Result*> winners;
+        for (Finalist& finalist : finalists) {
+            const Result& result = finalist.result;
+            const auto [winner, isFirst] = winners.try_emplace(
+                kernel.comparable ? Configuration()
+                                  : problemOf(kernel.parameters, result.configuration),
+                &result);
+            finalist.winner = isFirst;
+            finalist.tied = !isFirst && tie(*winner->second, result);
+        }
+        m_ledger.recorder().add(finalists);
+        return finalists;
+    }
+
+    Planner& m_planner;
+    Pipeline& m_pipeline;
+    Ledger& m_ledger;
+    const std::function<void()>& m_tick;
+    std::map<Configuration, Entrant> m_entrants;
+};
+
+}  // namespace
+
+std::vector<Finalist> runFinalRound(Planner& planner, Pipeline& pipeline, Ledger& ledger,
+                                    const std::function<void()>& tick) {
+    return FinalRound(planner, pipeline, ledger, tick).run();
+}
+
+}  // namespace hone

@@ -1,0 +1,47 @@
+#include "core/schedule/inspect.h"
+
+#include "core/compile/signature.h"
+#include "core/schedule/score.h"
+
+namespace hone {
+
+Inventory listDevices() {
+    Control control;
+    return Machine(control).ask<Inventory>(ListDevices{});
+}
+
+struct Inspector::State {
+    Control& control;
+    std::optional<Machine> machine;
+    OpenDevice opened;
+    DeviceInfo device;
+};
+
+Inspector::Inspector(Control& control) : m_state(std::make_unique<State>(control)) {}
+
+Inspector::~Inspector() = default;
+
+Inspection Inspector::inspect(const Kernel& kernel, const Configuration& configuration,
+                              const std::string& device) {
+    State& state = *m_state;
+    const OpenDevice wanted{device, kernel.program.source->language, true};
+    if (!state.machine || state.opened.id != wanted.id ||
+        state.opened.language != wanted.language) {
+        state.opened = {"none"};
+        state.device = state.machine.emplace(state.control).ask<DeviceInfo>(wanted);
+        state.opened = wanted;
+    }
+    Plan plan = Planner(kernel, state.device, false).plan(configuration);
+    plan.build.alone = plan.build.wantAssembly = true;
+    state.opened = {"none"};  // should the supervisor fail, the next call starts another
+    const auto built = state.machine->ask<Built>(plan.build);
+    state.opened = wanted;
+    if (auto mismatch = signatureMismatch(kernel.program, kernel.arguments, built.binary))
+        throw InputError(*mismatch);
+    Result result;
+    scoreBuild(state.device, plan.launch, built, result);
+    return {built.status == Status::Ok, built.log.empty() ? built.message : built.log,
+            built.assembly, result.metrics, result.limiter};
+}
+
+}  // namespace hone

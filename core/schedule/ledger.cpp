@@ -1,0 +1,235 @@
+#include "core/schedule/ledger.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace hone {
+namespace {
+
+constexpr std::size_t leadersKept = 8;
+
+std::vector<SourceFile> filesOf(const Kernel& kernel) {
+    std::vector<SourceFile> files{{kernel.projectPath.filename().string(), kernel.projectText}};
+    const auto add = [&](const Program& program) {
+        for (const SourceFile& file : program.source->files) {
+            if (std::ranges::count(files, file.path, &SourceFile::path) == 0) files.push_back(file);
+        }
+    };
+    add(kernel.program);
+    if (kernel.reference) add(kernel.reference->program);
+    return files;
+}
+
+void applyVerdict(Record& record, std::int64_t leader) {
+    const bool right = record.camp == leader;
+    record.result.status = right ? Status::Ok : Status::Wrong;
+    if (right) {
+        record.detail.message.clear();
+    } else if (leader == 0) {
+        record.detail.message =
+            "the configurations disagree and no majority decides; give the project a reference";
+    } else if (record.detail.message.empty()) {
+        record.detail.message = "its output differs from that of the majority";
+    }
+}
+
+}  // namespace
+
+Ledger::Ledger(Planner& planner, const std::filesystem::path& database, Run run,
+               TuneObserver& observer, const Stopwatch& clock)
+    : m_planner(planner),
+      m_observer(observer),
+      m_clock(clock),
+      m_run(std::move(run)),
+      m_recorder(database),
+      m_store(database) {
+    const Kernel& kernel = planner.kernel();
+    m_recorder.begin(m_run, filesOf(kernel), {kernel.timeout, kernel.compileTimeout});
+    m_observer.started(m_run);
+}
+
+Standard Ledger::standard(const Configuration& configuration) {
+    const Configuration problem = problemOf(m_run.parameters, configuration);
+    Standard standard{.settled = m_voteClosed};
+    // Under any other objective, a slow configuration may still win.
+    const bool fastestWins = m_run.objective == metric::Time ||
+                             m_run.objective == metric::Bandwidth ||
+                             m_run.objective == metric::Throughput;
+    if (const auto best = m_standings.bestTime.find(problem);
+        fastestWins && best != m_standings.bestTime.end()) {
+        standard.bestTime = best->second;
+    }
+    if (m_run.checking != Checking::Majority) return standard;
+    const Majority& vote = m_votes[problem];
+    m_contenders = m_voteClosed ? std::vector{vote.leader()} : vote.contenders();
+    for (const std::int64_t camp : m_contenders) standard.peers.push_back(vote.founder(camp));
+    return standard;
+}
+
+Record Ledger::add(const Finished& finished) {
+    Record record = recordOf(m_planner, finished);
+    record.key = m_planner.resultKey(finished.job.plan);
+    if (m_run.checking == Checking::Majority && record.result.status == Status::Ok) {
+        const std::optional<std::size_t> agreement = finished.measurement.agreesWith;
+        record.camp = agreement ? m_contenders.at(*agreement) : m_lastCamp + 1;
+    }
+    addActivities(finished.measurement, false);
+    enter(record, finished.job.plan.launch);
+    return record;
+}
+
+std::optional<Record> Ledger::reuse(const Plan& plan, bool resuming) {
+    std::optional<Record> record = m_recorder.findReusable(m_planner.resultKey(plan));
+    if (!record || (record->camp != 0 && !resuming)) return {};
+    record->result.id = 0;
+    record->result.configuration = plan.configuration;
+    record->result.reused = true;
+    enter(*record, plan.launch);
+    return record;
+}
+
+void Ledger::enter(Record& record, const Launch& launch) {
+    if (record.camp != 0) {
+        Majority& vote = m_votes[problemOf(m_run.parameters, record.result.configuration)];
+        const std::int64_t before = vote.leader();
+        vote.vote(record.camp, record.result.configuration);
+        m_lastCamp = std::max(m_lastCamp, record.camp);
+        if (vote.leader() != before && before != 0) changeLeader(before, vote.leader());
+        applyVerdict(record, vote.leader());
+    }
+    // Also for an old result, since the project's metrics may have changed.
+    scoreSamples(m_planner, launch, record);
+    record.result.arrived = m_clock.elapsed().count();
+    store(record);
+    rank(record.result);
+}
+
+void Ledger::revise(Record& record) {
+    scoreSamples(m_planner, m_planner.plan(record.result.configuration).launch, record);
+    store(record);
+    m_revised = true;
+}
+
+void Ledger::store(Record& record) {
+    m_recorder.put(record);
+    m_uncommitted.push_back(record);
+    if (record.result.impossible) {
+        note(
+            "Some times are too short for the device to move the kernel's declared bytes. Either "
+            "'bytes' is "
+            "too high or those configurations skip work; they are flagged as impossible.");
+    }
+    if (record.result.throttled)
+        note(
+            "The device's clock stayed low while some configurations were timed; they are flagged "
+            "as throttled.");
+    if (record.result.status == Status::Ok && !record.detail.message.empty())
+        note("A metric is missing: " + record.detail.message);
+}
+
+void Ledger::changeLeader(std::int64_t from, std::int64_t to) {
+    for (const std::int64_t camp : {from, to}) {
+        if (camp == 0) continue;
+        for (const std::int64_t member : m_recorder.membersOf(camp)) {
+            Record record = m_recorder.load(member);
+            applyVerdict(record, to);
+            revise(record);
+        }
+    }
+}
+
+void Ledger::closeVote() {
+    for (auto& [problem, vote] : m_votes) {
+        const std::int64_t before = vote.leader();
+        vote.close();
+        if (vote.leader() != before) changeLeader(before, vote.leader());
+        if (vote.leaderVotes() == 1)
+            note("Only one configuration gave a result, so nothing confirms that it is right.");
+    }
+    m_voteClosed = true;
+    commit();
+}
+
+void Ledger::rank(const Result& result) {
+    Standings& standings = m_standings;
+    ++standings.counts.at(static_cast<std::size_t>(result.status));
+    if (result.reused) ++standings.reused;
+    if (result.status != Status::Ok) standings.firstFailure.try_emplace(result.status, result);
+    const std::optional<double> cost = costOf(m_run, result);
+    if (!cost) return;
+    if (result.configuration == m_planner.kernel().defaultConfiguration)
+        standings.defaultResult = result;
+    if (!standings.best || *cost < costOf(m_run, *standings.best)) standings.best = result;
+    const Configuration problem = problemOf(m_run.parameters, result.configuration);
+    double& time =
+        standings.bestTime.try_emplace(problem, result.metrics[metric::Time]).first->second;
+    time = std::min(time, result.metrics[metric::Time]);
+    std::vector<Result>& leaders =
+        standings.leaders[m_planner.kernel().comparable ? Configuration() : problem];
+    leaders.insert(std::ranges::find_if(
+                       leaders, [&](const Result& other) { return *cost < costOf(m_run, other); }),
+                   result);
+    leaders.resize(std::min(leaders.size(), leadersKept));
+}
+
+void Ledger::addActivities(const Measurement& measurement, bool finalRound) {
+    static constexpr std::array<const char*, 3> kinds{"prepare", "check", "time"};
+    double end = m_clock.elapsed().count();
+    for (std::size_t at = kinds.size(); at-- > 0;) {
+        const double seconds = measurement.seconds.at(at);
+        end -= seconds;
+        if (seconds > 0)
+            m_activities.push_back(
+                {m_run.device, finalRound ? "final round" : kinds.at(at), end, seconds});
+    }
+}
+
+void Ledger::addActivity(const Built& built) {
+    // The builds of a batch arrive together, each with its share of the batch's time.
+    const double start = m_clock.elapsed().count() - built.seconds * built.batchSize;
+    double& until = m_compiledUntil[built.worker];
+    until = std::max(until, start) + built.seconds;
+    m_activities.push_back({fmt::format("compile {}", built.worker + 1), "compile",
+                            until - built.seconds, built.seconds});
+}
+
+void Ledger::note(const std::string& note) {
+    if (std::ranges::count(m_notes, note) > 0) return;
+    m_notes.push_back(note);
+    m_observer.noted(note);
+}
+
+void Ledger::commit() {
+    if (m_uncommitted.empty() && m_run.state == RunState::Running) return;
+    for (const Activity& activity : std::exchange(m_activities, {})) m_recorder.add(activity);
+    m_run.seconds = m_clock.elapsed().count();
+    m_recorder.commit(m_run);
+    if (std::exchange(m_revised, false)) {
+        m_standings = {};
+        m_store.forEachResult(m_run, [&](const Result& result) { rank(result); });
+    }
+    for (const Record& record : std::exchange(m_uncommitted, {}))
+        m_observer.resultArrived(record.result, record.detail);
+}
+
+void Ledger::end(RunState state, Summary& summary) {
+    m_run.state = state;
+    commit();
+    summary.run = m_run;
+    summary.counts = m_standings.counts;
+    summary.reused = m_standings.reused;
+    summary.notes = m_notes;
+    for (const auto& [status, result] : m_standings.firstFailure)
+        summary.failures.emplace_back(result, m_store.detail(result.id));
+    for (const Finalist& finalist : summary.finalists) {
+        if (finalist.winner) summary.winners.push_back(finalist.result);
+    }
+    if (!summary.winners.empty()) return;
+    for (const auto& [problem, leaders] : m_standings.leaders)
+        summary.winners.push_back(leaders.front());
+    std::ranges::sort(summary.winners, {},
+                      [&](const Result& result) { return costOf(m_run, result); });
+}
+
+}  // namespace hone

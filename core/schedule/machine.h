@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/schedule/control.h"
+#include "core/supervise/process.h"
+
+namespace hone {
+
+/// Thrown out of any wait once the Control is stopped.
+class Stopped : public Error {
+public:
+    Stopped() : Error("stopped") {}
+};
+
+/// A client's end of a supervisor.
+class Machine {
+public:
+    explicit Machine(Control& control) : m_control(control) {}
+
+    void send(const Message& message) { m_supervisor.channel().send(message); }
+    /// Nothing after `limit`, or when the pause has changed. Throws the other side's failures.
+    std::optional<Message> receive(std::optional<Seconds> limit);
+    [[nodiscard]] bool paused() const { return m_paused; }
+
+    /// Sends a request, with nothing else under way, and waits for its answer.
+    template <class Answer>
+    Answer ask(const Message& request) {
+        send(request);
+        while (true) {
+            if (std::optional<Message> message = receive({}))
+                return std::get<Answer>(std::move(*message));
+        }
+    }
+
+private:
+    Control& m_control;
+    SupervisorProcess m_supervisor;
+    bool m_paused = false;
+};
+
+}  // namespace hone

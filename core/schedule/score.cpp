@@ -1,0 +1,104 @@
+#include "core/schedule/score.h"
+
+#include <algorithm>
+
+#include "core/measure/occupancy.h"
+#include "core/measure/statistics.h"
+
+namespace hone {
+namespace {
+
+/// The least time in which a device can move these bytes, in seconds.
+double transferFloor(const DeviceInfo& device, double bytes) {
+    // Generous on purpose: above any memory system, and above any cache's lead over its memory.
+    constexpr double anyPeak = 30e12;
+    constexpr double cacheLead = 8;
+    const double peak = device.peakBytesPerSecond > 0 ? device.peakBytesPerSecond : anyPeak;
+    return std::max(bytes - static_cast<double>(device.cacheBytes), bytes / cacheLead) / peak;
+}
+
+}  // namespace
+
+Run describeRun(const Planner& planner) {
+    const Kernel& kernel = planner.kernel();
+    const DeviceInfo& device = planner.device();
+    Run run{.kernel = kernel.name,
+            .device = device.id,
+            .deviceName = device.name,
+            .driver = device.driver,
+            .compiler = device.compiler,
+            .checking = planner.checking(),
+            .parameters = kernel.parameters,
+            .metrics = builtinMetrics()};
+    for (const UserMetric& user : kernel.metrics) run.metrics.push_back(user.metric);
+    run.objective =
+        std::ranges::find(run.metrics, kernel.objective, &Metric::name) - run.metrics.begin();
+    return run;
+}
+
+void scoreBuild(const DeviceInfo& device, const Launch& launch, const Built& built,
+                Result& result) {
+    const Resources& resources = built.binary.resources;
+    std::vector<double>& metrics = result.metrics;
+    metrics.assign(metric::BuiltinCount, unknown);
+    metrics[metric::Registers] = resources.registers;
+    metrics[metric::SpillBytes] = resources.spillBytes;
+    metrics[metric::SharedBytes] =
+        resources.sharedBytes + static_cast<double>(launch.dynamicSharedBytes());
+    metrics[metric::MaxBlockSize] = resources.maxBlockSize;
+    metrics[metric::BlockMultiple] = resources.blockMultiple;
+    metrics[metric::CompileTime] = 1e3 * built.seconds;
+    const Occupancy found =
+        occupancy(device.multiprocessor, launch.block[0] * launch.block[1] * launch.block[2],
+                  resources.registers, metrics[metric::SharedBytes]);
+    metrics[metric::Occupancy] = found.percent;
+    result.limiter = found.limiter;
+}
+
+void scoreSamples(const Planner& planner, const Launch& launch, Record& record) {
+    const Kernel& kernel = planner.kernel();
+    std::vector<double>& metrics = record.result.metrics;
+    const bool timed = record.result.status == Status::Ok;
+    const Estimate time = timed ? estimate(record.detail.samples) : Estimate{unknown, unknown};
+    const double bytes = kernel.bytes.empty() ? unknown : kernel.bytes.number(launch.scope);
+    const double flops = kernel.flops.empty() ? unknown : kernel.flops.number(launch.scope);
+    metrics.resize(metric::BuiltinCount);
+    metrics[metric::Time] = time.value;
+    metrics[metric::TimeError] = time.error;
+    metrics[metric::Samples] = timed ? static_cast<double>(record.detail.samples.size()) : unknown;
+    metrics[metric::Bandwidth] = bytes / time.value / 1e6;
+    metrics[metric::Throughput] = flops / time.value / 1e6;
+    record.result.impossible = time.value / 1e3 < transferFloor(planner.device(), bytes);
+    if (kernel.metrics.empty()) return;
+
+    Scope scope = launch.scope;
+    for (std::size_t at = 0; at < metrics.size(); ++at)
+        scope.try_emplace(builtinMetrics()[at].name, Value{metrics[at]});
+    for (const UserMetric& user : kernel.metrics) {
+        double value = unknown;
+        try {
+            if (timed) value = user.formula.number(scope);
+        } catch (const InputError& error) {
+            // Such as a division by zero spills: this result then lacks the metric, and says why.
+            record.detail.message = error.what();
+        }
+        metrics.push_back(value);
+        scope[user.metric.name] = Value{value};
+    }
+}
+
+Record recordOf(const Planner& planner, const Finished& finished) {
+    const Measurement& measurement = finished.measurement;
+    const Plan& plan = finished.job.plan;
+    const std::string log = finished.built.log + "\n" + measurement.log;
+    Record record{.result = {.configuration = plan.configuration,
+                             .status = measurement.status,
+                             .throttled = measurement.throttled},
+                  .detail = {measurement.message, std::string(trimmed(log)), measurement.samples}};
+    scoreBuild(planner.device(), plan.launch, finished.built, record.result);
+    record.result.metrics[metric::Clock] = measurement.clockMhz;
+    scoreSamples(planner, plan.launch, record);
+    return record;
+}
+
+}  // namespace hone

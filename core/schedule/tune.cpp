@@ -1,0 +1,278 @@
+#include "core/schedule/tune.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "core/base/parallel.h"
+#include "core/project/load.h"
+#include "core/schedule/common_failure.h"
+#include "core/schedule/final_round.h"
+#include "core/search/strategy.h"
+
+namespace hone {
+namespace {
+
+constexpr Seconds tickInterval{0.1};
+
+std::uint64_t fingerprint(const Configuration& configuration) {
+    return hashBytes({reinterpret_cast<const char*>(configuration.data()),
+                      configuration.size() * sizeof configuration[0]})
+        .low;
+}
+
+/// What to search, and for how long.
+struct Search {
+    Search(const Kernel& kernel, const TuneOptions& options)
+        : space(kernel.parameters, kernel.constraints, kernel.constants),
+          settings{options.strategy.value_or(kernel.strategy.value_or("auto")),
+                   options.seed.value_or(kernel.seed.value_or(0)),
+                   options.budget ? options.budget : kernel.budget},
+          timeBudget(options.timeBudget ? options.timeBudget : kernel.timeBudget),
+          listed(options.configurations.has_value()),
+          strategy(listed ? makeListStrategy(*options.configurations)
+                          : makeStrategy(space, settings)) {
+        const long double available = listed ? options.configurations->size() : space.size().value;
+        total = static_cast<std::uint64_t>(
+            std::min<long double>(available, settings.budget.value_or(INT64_MAX)));
+        if (listed) settings.strategy = "list";
+    }
+
+    Space space;
+    SearchOptions settings;
+    std::optional<Seconds> timeBudget;
+    bool listed;
+    std::unique_ptr<Strategy> strategy;
+    std::uint64_t total = 0;
+};
+
+Run runOf(const Planner& planner, const Search& search) {
+    const Kernel& kernel = planner.kernel();
+    Run run = describeRun(planner);
+    run.strategy = search.settings.strategy;
+    run.seed = search.settings.seed;
+    // The budgets are left out, so that a larger one carries on from a smaller.
+    std::string command = fmt::format("{}\n{}\n{}\n{} {} {}\n{}\n{}", run.kernel, run.deviceName,
+                                      run.driver, run.strategy, run.seed, nameOf(run.checking),
+                                      kernel.projectText, kernel.program.source->text);
+    for (const auto& [name, value] : kernel.constants) command += value.literal() + "\n";
+    run.command = hashBytes(command).hex();
+    return run;
+}
+
+/// One run, from the moment its device is known.
+class Tuning {
+public:
+    Tuning(Search& search, Planner& planner, Machine& machine, Ledger& ledger,
+           TuneObserver& observer, const Stopwatch& clock)
+        : m_search(search),
+          m_planner(planner),
+          m_machine(machine),
+          m_ledger(ledger),
+          m_observer(observer),
+          m_clock(clock),
+          m_pipeline(machine, planner,
+                     {.standard =
+                          [&](const Configuration& configuration) {
+                              return ledger.standard(configuration);
+                          },
+                      .note = [&](const std::string& note) { ledger.note(note); },
+                      .compiled = [&](const Built& built) { ledger.addActivity(built); }}),
+          m_commonFailure(search.space) {}
+
+    void run(bool reuse, Summary& summary) {
+        m_reuse = reuse;
+        if (reuse && !m_search.listed) resume();
+        const std::optional<Configuration>& fallback = m_planner.kernel().defaultConfiguration;
+        if (fallback && !m_search.listed && m_search.space.contains(*fallback)) start(*fallback);
+        summary.ending = search();
+        m_pipeline.cancel();
+        while (m_pipeline.pending() > 0) step();
+        m_ledger.closeVote();
+        m_inFinalRound = true;
+        summary.finalists = runFinalRound(m_planner, m_pipeline, m_ledger, [&] { tick(); });
+    }
+
+private:
+    /// Takes over what the last run of the same command found, so that a search that learns
+    /// doesn't take another path.
+    void resume() {
+        const Store& store = m_ledger.store();
+        std::vector<Run> runs = store.runs();
+        std::erase_if(runs, [&](const Run& run) {
+            return run.command != m_ledger.run().command || store.resultCount(run) == 0;
+        });
+        if (runs.empty()) return;
+        std::vector<Configuration> earlier;
+        store.forEachResult(runs.back(),
+                            [&](const Result& result) { earlier.push_back(result.configuration); });
+        m_resuming = true;
+        for (const Configuration& configuration : earlier) start(configuration);
+        m_resuming = false;
+    }
+
+    /// Returns why it ended.
+    std::string search() {
+        // Far ahead, the pool finds duplicates and fills batches. A learner would propose blind.
+        const std::size_t window =
+            m_search.strategy->learns() ? usableCores() + 1 : 64 * usableCores();
+        while (true) {
+            if (m_commonFailure.established() && m_done < m_search.total) {
+                return fmt::format(
+                    "Stopped early, since all {} configurations tried failed the same way.",
+                    m_done);
+            }
+            if (m_search.timeBudget && activeTime() >= *m_search.timeBudget &&
+                m_done < m_search.total) {
+                return fmt::format("The time budget of {} is used up.",
+                                   formatDuration(*m_search.timeBudget));
+            }
+            // Filling a wide window at once would keep the device waiting.
+            constexpr int mostAtOnce = 64;
+            int started = 0;
+            while (started < mostAtOnce && m_pipeline.pending() < window && startNext()) ++started;
+            if (m_pipeline.pending() == 0 && started == 0) break;
+            step(started == mostAtOnce ? Seconds(0) : tickInterval);
+        }
+        const bool whole = m_search.listed || m_done >= m_search.space.size().value;
+        if (m_done >= m_search.total && !whole)
+            return fmt::format("The budget of {} configurations is used up.", m_done);
+        return m_done >= m_search.total ? "" : m_search.strategy->ending();
+    }
+
+    /// False if there is nothing to start now.
+    bool startNext() {
+        if (m_started.size() >= m_search.total) return false;
+        std::deque<Configuration>& queue =
+            m_probes.empty() && !m_commonFailure.probing() ? m_backlog : m_probes;
+        if (!queue.empty()) {
+            const Configuration next = std::move(queue.front());
+            queue.pop_front();
+            start(next);
+            return true;
+        }
+        const std::optional<Configuration> proposal =
+            m_commonFailure.probing() ? std::nullopt : m_search.strategy->ask();
+        if (proposal) start(*proposal);
+        return proposal.has_value();
+    }
+
+    void start(const Configuration& configuration) {
+        if (m_started.size() >= m_search.total ||
+            !m_started.insert(fingerprint(configuration)).second)
+            return;
+        Plan plan = m_planner.plan(configuration);
+        if (const std::optional<Record> record =
+                m_reuse ? m_ledger.reuse(plan, m_resuming) : std::nullopt) {
+            learn(*record, !plan.refusal.empty());
+            if (m_done % 1024 == 0) step(Seconds(0));
+        } else {
+            m_pipeline.submit({std::move(plan)});
+        }
+    }
+
+    void step(Seconds limit = tickInterval) {
+        m_ledger.commit();
+        if (m_search.timeBudget && activeTime() < *m_search.timeBudget)
+            limit = std::min(limit, *m_search.timeBudget - activeTime());
+        if (const std::optional<Finished> finished =
+                m_pipeline.next(m_pipeline.pending() > 0 ? limit : Seconds(0))) {
+            const Record record = m_ledger.add(*finished);
+            m_ledger.commit();
+            ++m_measured;
+            learn(record, !finished->job.plan.refusal.empty());
+        }
+        tick();
+    }
+
+    void learn(const Record& record, bool refused) {
+        ++m_done;
+        const std::optional<double> cost = costOf(m_ledger.run(), record.result);
+        m_search.strategy->tell(record.result.configuration, cost ? Costs{*cost} : Costs());
+        if (m_search.listed) return;
+        const std::vector<Configuration> probes = m_commonFailure.observe(record, refused);
+        if (probes.empty()) return;
+        m_probes.assign(probes.begin(), probes.end());
+        for (Configuration& postponed : m_pipeline.cancel()) {
+            m_started.erase(fingerprint(postponed));
+            m_backlog.push_back(std::move(postponed));
+        }
+    }
+
+    [[nodiscard]] Seconds activeTime() const { return m_clock.elapsed() - m_pausedFor; }
+
+    void tick() {
+        const Seconds passed = m_sinceStep.lap();
+        if (m_machine.paused()) m_pausedFor += passed;
+        if (m_sinceTick.elapsed() < tickInterval) return;
+        m_sinceTick = {};
+        Progress progress{
+            m_done, m_search.total, activeTime(), {}, m_ledger.standings().best, m_inFinalRound};
+        if (m_measured > 1) progress.left = activeTime() / m_measured * (m_search.total - m_done);
+        if (m_search.timeBudget) {
+            const Seconds remaining = std::max(Seconds(0), *m_search.timeBudget - activeTime());
+            progress.left = std::min(progress.left.value_or(remaining), remaining);
+        }
+        m_observer.progressed(progress);
+    }
+
+    Search& m_search;
+    Planner& m_planner;
+    Machine& m_machine;
+    Ledger& m_ledger;
+    TuneObserver& m_observer;
+    const Stopwatch& m_clock;
+    Pipeline m_pipeline;
+    CommonFailure m_commonFailure;
+    std::unordered_set<std::uint64_t> m_started;
+    std::deque<Configuration> m_probes;
+    /// Proposals that made way for probes.
+    std::deque<Configuration> m_backlog;
+    std::uint64_t m_done = 0;
+    std::uint64_t m_measured = 0;
+    bool m_reuse = true;
+    bool m_resuming = false;
+    bool m_inFinalRound = false;
+    Seconds m_pausedFor{};
+    Stopwatch m_sinceStep;
+    Stopwatch m_sinceTick;
+};
+
+}  // namespace
+
+Summary tune(const Kernel& kernel, const TuneOptions& options, TuneObserver& observer,
+             Control& control) {
+    const Stopwatch clock;
+    Search search(kernel, options);
+    Summary summary{.run = {.state = RunState::Stopped}};
+    Machine machine(control);
+    std::optional<Planner> planner;
+    std::optional<Ledger> ledger;
+    RunState state = RunState::Finished;
+    try {
+        planner.emplace(
+            kernel,
+            machine.ask<DeviceInfo>(OpenDevice{options.device, kernel.program.source->language}),
+            options.check);
+        ledger.emplace(
+            *planner,
+            options.database.empty() ? defaultDatabase(kernel.projectPath) : options.database,
+            runOf(*planner, search), observer, clock);
+        for (const std::string& note : kernel.notes) ledger->note(note);
+        Tuning(search, *planner, machine, *ledger, observer, clock).run(options.reuse, summary);
+    } catch (const Stopped&) {
+        state = RunState::Stopped;
+        summary.ending = "Stopped. The same command resumes.";
+    } catch (const Error&) {
+        try {
+            if (ledger) ledger->end(RunState::Failed, summary);
+        } catch (const Error&) {  // the database itself is failing, and the first error says how
+        }
+        throw;
+    }
+    if (ledger) ledger->end(state, summary);
+    return summary;
+}
+
+}  // namespace hone

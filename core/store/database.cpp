@@ -1,0 +1,187 @@
+#include "core/store/database.h"
+
+#include <fmt/format.h>
+#include <linux/magic.h>
+#include <sqlite3.h>
+#include <sys/vfs.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+namespace hone::sql {
+namespace {
+
+constexpr int applicationId = 0x486F6E65;  // "Hone"
+constexpr int schemaVersion = 1;
+
+constexpr const char* schema = R"(
+CREATE TABLE runs (
+    id INTEGER PRIMARY KEY, uuid TEXT NOT NULL UNIQUE, started TEXT NOT NULL, seconds REAL NOT NULL,
+    state TEXT NOT NULL, kernel TEXT NOT NULL, device TEXT NOT NULL, device_name TEXT NOT NULL,
+    driver TEXT NOT NULL, compiler TEXT NOT NULL, strategy TEXT NOT NULL, seed INTEGER NOT NULL,
+    checking TEXT NOT NULL, objective INTEGER NOT NULL, command TEXT NOT NULL,
+    timeout_s REAL NOT NULL, compile_timeout_s REAL NOT NULL);
+CREATE TABLE parameters (
+    run INTEGER NOT NULL REFERENCES runs, position INTEGER NOT NULL, name TEXT NOT NULL,
+    changes_problem INTEGER NOT NULL, choices TEXT NOT NULL, PRIMARY KEY (run, position));
+CREATE TABLE metrics (
+    run INTEGER NOT NULL REFERENCES runs, position INTEGER NOT NULL, name TEXT NOT NULL,
+    label TEXT NOT NULL, unit TEXT NOT NULL, higher_is_better INTEGER NOT NULL,
+    PRIMARY KEY (run, position));
+CREATE TABLE contents (hash TEXT PRIMARY KEY, content BLOB NOT NULL);
+CREATE TABLE files (
+    run INTEGER NOT NULL REFERENCES runs, position INTEGER NOT NULL, path TEXT NOT NULL,
+    hash TEXT NOT NULL REFERENCES contents, PRIMARY KEY (run, position));
+CREATE TABLE results (
+    id INTEGER PRIMARY KEY, run INTEGER NOT NULL REFERENCES runs, configuration TEXT NOT NULL,
+    status TEXT NOT NULL, limiter TEXT NOT NULL, reused INTEGER NOT NULL,
+    throttled INTEGER NOT NULL, impossible INTEGER NOT NULL, arrived_s REAL NOT NULL,
+    user_metrics TEXT NOT NULL, time_ms REAL, time_error_ms REAL, samples REAL, gb_per_s REAL,
+    gflop_per_s REAL, registers REAL, spill_bytes REAL, shared_bytes REAL, occupancy REAL,
+    max_block_size REAL, block_multiple REAL, clock_mhz REAL, compile_ms REAL);
+CREATE INDEX results_by_run ON results (run);
+CREATE TABLE details (
+    result INTEGER PRIMARY KEY REFERENCES results, message TEXT NOT NULL, log TEXT NOT NULL,
+    samples_ms BLOB, key TEXT NOT NULL, camp INTEGER NOT NULL);
+CREATE INDEX details_by_key ON details (key);
+CREATE TABLE finalists (
+    result INTEGER PRIMARY KEY REFERENCES results, position INTEGER NOT NULL, cold_ms REAL,
+    cold_error_ms REAL, warm_ms REAL, warm_error_ms REAL, winner INTEGER NOT NULL,
+    tied INTEGER NOT NULL, is_default INTEGER NOT NULL);
+CREATE TABLE activities (
+    run INTEGER NOT NULL REFERENCES runs, worker TEXT NOT NULL, kind TEXT NOT NULL,
+    start_s REAL NOT NULL, seconds REAL NOT NULL);
+)";
+
+/// SQLite's write-ahead log needs memory that all users of the file share, so one machine.
+bool isOnLocalDisk(const std::filesystem::path& file) {
+    constexpr long zfs = 0x2FC12FC1;
+    constexpr std::array<long, 7> local{EXT4_SUPER_MAGIC,
+                                        XFS_SUPER_MAGIC,
+                                        BTRFS_SUPER_MAGIC,
+                                        F2FS_SUPER_MAGIC,
+                                        TMPFS_MAGIC,
+                                        OVERLAYFS_SUPER_MAGIC,
+                                        zfs};
+    struct statfs status {};
+    return statfs(file.c_str(), &status) == 0 &&
+           std::ranges::find(local, status.f_type) != local.end();
+}
+
+/// Whether it has Hone's tables; false for one with no tables at all.
+bool hasSchema(sqlite3* database, const Location& location) {
+    Query row(database,
+              "SELECT (SELECT count(*) FROM sqlite_master), application_id, user_version "
+              "FROM pragma_application_id, pragma_user_version");
+    row.next();
+    if (row.integer(0) == 0) return false;
+    if (row.integer(1) != applicationId) {
+        throw InputError(location, "this SQLite file is not a Hone database");
+    }
+    if (row.integer(2) > schemaVersion) {
+        throw InputError(location, "a newer Hone wrote this database; update Hone to open it");
+    }
+    return true;
+}
+
+void prepareForWriting(sqlite3* database, const std::filesystem::path& file) {
+    if (isOnLocalDisk(file)) {
+        // Without a sync at each commit, a killed process still loses nothing.
+        execute(database, "PRAGMA synchronous = NORMAL");
+        // Of two processes that switch at once, one is refused without waiting, and needn't care.
+        sqlite3_exec(database, "PRAGMA journal_mode = WAL", nullptr, nullptr, nullptr);
+    } else {
+        execute(database, "PRAGMA journal_mode = DELETE");
+    }
+    execute(database, "BEGIN IMMEDIATE");
+    if (!hasSchema(database, {file.string()})) {
+        execute(database, fmt::format("{}PRAGMA application_id = {}; PRAGMA user_version = {}",
+                                      schema, applicationId, schemaVersion));
+    }
+    execute(database, "COMMIT");
+}
+
+/// Appends the numbers of a JSON array such as "[1,null,2.5]". This is the inner loop of a scan.
+template <class Number>
+void readNumbers(std::string_view text, std::vector<Number>& numbers) {
+    const char* end = text.data() + text.size();
+    for (const char* at = text.data(); end - at > 2;) {
+        Number number = std::numeric_limits<Number>::quiet_NaN();
+        at = std::from_chars(at + 1, end, number).ptr;
+        while (at < end && *at != ',') ++at;
+        numbers.push_back(number);
+    }
+}
+
+}  // namespace
+
+std::shared_ptr<sqlite3> open(const std::filesystem::path& file, Mode mode) {
+    constexpr int busyMilliseconds = 60'000;
+    const Location location{file.string()};
+    // A reader too must be able to finish the log of a writer that was killed.
+    const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX |
+                      (mode == Mode::Write ? SQLITE_OPEN_CREATE : 0);
+    sqlite3* handle = nullptr;
+    const int code = sqlite3_open_v2(absolute(file).c_str(), &handle, flags, nullptr);
+    std::shared_ptr<sqlite3> database(handle, sqlite3_close_v2);
+    if (code != SQLITE_OK) {
+        errno = sqlite3_system_errno(handle);
+        throw InputError(location, systemError("cannot open this database").what());
+    }
+    sqlite3_busy_timeout(handle, busyMilliseconds);
+    const bool ready = hasSchema(handle, location);
+    if (mode == Mode::Write) prepareForWriting(handle, file);
+    if (mode == Mode::Read && !ready) throw InputError(location, "it holds no results");
+    return database;
+}
+
+const std::string& resultColumns() {
+    static const std::string columns = [] {
+        std::string text =
+            "configuration, status, limiter, reused, throttled, impossible, arrived_s, "
+            "user_metrics";
+        for (const Metric& metric : builtinMetrics()) text += ", " + metric.name;
+        return text;
+    }();
+    return columns;
+}
+
+void readResult(const Query& row, Result& result) {
+    result.id = row.integer(0);
+    result.configuration.clear();
+    readNumbers(row.view(1), result.configuration);
+    result.status = fromName<Status>(statusNames, row.view(2));
+    result.limiter = fromName<Limiter>(limiterNames, row.view(3));
+    result.reused = row.integer(4) != 0;
+    result.throttled = row.integer(5) != 0;
+    result.impossible = row.integer(6) != 0;
+    result.arrived = row.number(7);
+    result.metrics.resize(metric::BuiltinCount);
+    for (int at = 0; at < metric::BuiltinCount; ++at) result.metrics[at] = row.number(9 + at);
+    readNumbers(row.view(8), result.metrics);
+}
+
+void addResult(Query& query, const Result& result) {
+    std::vector<std::string> userMetrics;
+    for (std::size_t at = metric::BuiltinCount; at < result.metrics.size(); ++at) {
+        userMetrics.push_back(std::isfinite(result.metrics[at]) ? fmt::to_string(result.metrics[at])
+                                                                : "null");
+    }
+    query.add(fmt::format("[{}]", fmt::join(result.configuration, ",")));
+    query.add(nameOf(result.status)).add(nameOf(result.limiter));
+    query.add(result.reused).add(result.throttled).add(result.impossible).add(result.arrived);
+    query.add(fmt::format("[{}]", fmt::join(userMetrics, ",")));
+    for (int at = 0; at < metric::BuiltinCount; ++at) query.add(result.metrics.at(at));
+}
+
+ResultDetail readDetail(const Query& row, int column) {
+    ResultDetail detail{row.text(column), row.text(column + 1)};
+    const std::string_view samples = row.view(column + 2);
+    detail.samples.resize(samples.size() / sizeof(float));
+    samples.copy(reinterpret_cast<char*>(detail.samples.data()),
+                 detail.samples.size() * sizeof(float));
+    return detail;
+}
+
+}  // namespace hone::sql

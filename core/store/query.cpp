@@ -1,0 +1,78 @@
+#include "core/store/query.h"
+
+#include <sqlite3.h>
+
+#include "core/base/error.h"
+
+namespace hone::sql {
+namespace {
+
+void checkResult(int code, sqlite3* database) {
+    if (code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE) return;
+    const Location file{sqlite3_db_filename(database, "main")};
+    if (code == SQLITE_NOTADB || code == SQLITE_CORRUPT || code == SQLITE_READONLY ||
+        code == SQLITE_CANTOPEN) {
+        throw InputError(file, sqlite3_errmsg(database));
+    }
+    throw Error(file.prefix() + sqlite3_errmsg(database));
+}
+
+}  // namespace
+
+Query::Query(sqlite3* database, const std::string& text) : m_statement(nullptr, sqlite3_finalize) {
+    sqlite3_stmt* statement = nullptr;
+    checkResult(sqlite3_prepare_v2(database, text.c_str(), -1, &statement, nullptr), database);
+    m_statement.reset(statement);
+}
+
+void Query::restart() {
+    sqlite3_reset(m_statement.get());
+    m_bound = 0;
+}
+
+bool Query::next() {
+    const int code = sqlite3_step(m_statement.get());
+    checkResult(code, sqlite3_db_handle(m_statement.get()));
+    return code == SQLITE_ROW;
+}
+
+void Query::addNumber(double value) {
+    checkResult(sqlite3_bind_double(m_statement.get(), ++m_bound, value),
+                sqlite3_db_handle(m_statement.get()));
+}
+
+void Query::addInteger(std::int64_t value) {
+    checkResult(sqlite3_bind_int64(m_statement.get(), ++m_bound, value),
+                sqlite3_db_handle(m_statement.get()));
+}
+
+void Query::addBytes(std::string_view bytes, bool isText) {
+    const char* data = bytes.empty() ? "" : bytes.data();  // a null pointer would bind NULL
+    sqlite3_stmt* statement = m_statement.get();
+    checkResult(
+        isText ? sqlite3_bind_text64(statement, ++m_bound, data, bytes.size(), SQLITE_TRANSIENT,
+                                     SQLITE_UTF8)
+               : sqlite3_bind_blob64(statement, ++m_bound, data, bytes.size(), SQLITE_TRANSIENT),
+        sqlite3_db_handle(statement));
+}
+
+std::int64_t Query::integer(int column) const {
+    return sqlite3_column_int64(m_statement.get(), column);
+}
+
+double Query::number(int column) const {
+    sqlite3_value* value = sqlite3_column_value(m_statement.get(), column);
+    return sqlite3_value_type(value) == SQLITE_NULL ? NAN : sqlite3_value_double(value);
+}
+
+std::string_view Query::view(int column) const {
+    sqlite3_value* value = sqlite3_column_value(m_statement.get(), column);
+    const auto* bytes = static_cast<const char*>(sqlite3_value_blob(value));
+    return {bytes, static_cast<std::size_t>(sqlite3_value_bytes(value))};
+}
+
+void execute(sqlite3* database, const std::string& text) {
+    checkResult(sqlite3_exec(database, text.c_str(), nullptr, nullptr, nullptr), database);
+}
+
+}  // namespace hone::sql

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cmath>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+struct sqlite3;
+struct sqlite3_stmt;
+
+namespace hone::sql {
+
+struct Blob {
+    std::string_view bytes;
+};
+
+/// A prepared statement. SQLite's failures become an Error that names the file.
+class Query {
+public:
+    Query(sqlite3* database, const std::string& text);
+
+    /// Starts afresh with these values.
+    template <class... Values>
+    Query& with(const Values&... values) {
+        restart();
+        (add(values), ...);
+        return *this;
+    }
+
+    /// Binds the next value. NaN is stored as NULL.
+    template <class Value>
+    Query& add(const Value& value) {
+        if constexpr (std::is_floating_point_v<Value>) {
+            addNumber(value);
+        } else if constexpr (std::is_integral_v<Value>) {
+            addInteger(static_cast<std::int64_t>(value));
+        } else if constexpr (std::is_same_v<Value, Blob>) {
+            addBytes(value.bytes, false);
+        } else {
+            addBytes(value, true);
+        }
+        return *this;
+    }
+
+    /// Runs it up to its next row, if there is one.
+    bool next();
+    /// Lets go of the database's snapshot, where rows were left unread.
+    void restart();
+
+    [[nodiscard]] std::int64_t integer(int column) const;
+    /// NaN for NULL.
+    [[nodiscard]] double number(int column) const;
+    /// Of a text or a blob; valid until the next row.
+    [[nodiscard]] std::string_view view(int column) const;
+    [[nodiscard]] std::string text(int column) const { return std::string(view(column)); }
+
+private:
+    void addNumber(double value);
+    void addInteger(std::int64_t value);
+    void addBytes(std::string_view bytes, bool isText);
+
+    std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> m_statement;
+    int m_bound = 0;
+};
+
+/// Runs statements that take no values.
+void execute(sqlite3* database, const std::string& text);
+
+}  // namespace hone::sql

@@ -1,0 +1,146 @@
+#include "core/store/recorder.h"
+
+#include <sqlite3.h>
+
+#include <nlohmann/json.hpp>
+
+#include "core/exchange/json_values.h"
+#include "core/store/database.h"
+
+namespace hone {
+namespace {
+
+std::string placeholders(int count) {
+    return join(std::vector<std::string>(count, "?"), ", ");
+}
+
+}  // namespace
+
+Recorder::Recorder(const std::filesystem::path& file)
+    : m_database(sql::open(file, sql::Mode::Write)),
+      m_putResult(m_database.get(), "REPLACE INTO results (id, run, " + sql::resultColumns() +
+                                        ") VALUES (nullif(?, 0), " +
+                                        placeholders(sql::resultColumnCount) + ")"),
+      m_putDetail(m_database.get(), "REPLACE INTO details VALUES (?, ?, ?, ?, ?, ?)"),
+      m_putActivity(m_database.get(), "INSERT INTO activities VALUES (?, ?, ?, ?, ?)"),
+      m_putState(m_database.get(), "UPDATE runs SET state = ?, seconds = ? WHERE id = ?"),
+      m_findKey(m_database.get(),
+                "SELECT result, status != 'timeout' OR (timeout_s >= ? AND compile_timeout_s >= ?) "
+                "FROM details JOIN results ON results.id = result JOIN runs ON runs.id = run "
+                "WHERE key = ? ORDER BY result DESC LIMIT 1"),
+      m_load(m_database.get(), "SELECT id, " + sql::resultColumns() +
+                                   ", message, log, samples_ms, key, camp FROM results JOIN "
+                                   "details ON result = id WHERE id = ?") {}
+
+void Recorder::beginWriting() {
+    if (!m_writing) sql::execute(m_database.get(), "BEGIN IMMEDIATE");
+    m_writing = true;
+}
+
+void Recorder::begin(Run& run, std::span<const SourceFile> files, const TimeLimits& limits) {
+    beginWriting();
+    sqlite3* database = m_database.get();
+    sql::Query row(database,
+                   "INSERT INTO runs VALUES (NULL, lower(hex(randomblob(16))), "
+                   "strftime('%Y-%m-%dT%H:%M:%SZ', 'now'), " +
+                       placeholders(14) + ") RETURNING id, uuid, started");
+    row.with(run.seconds, nameOf(run.state), run.kernel, run.device, run.deviceName, run.driver,
+             run.compiler, run.strategy, run.seed, nameOf(run.checking), run.objective, run.command,
+             limits.launch.count(), limits.compile.count())
+        .next();
+    m_run = run.id = row.integer(0);
+    run.uuid = row.text(1);
+    run.started = row.text(2);
+    row.restart();
+    m_limits = limits;
+
+    for (std::size_t at = 0; at < run.parameters.size(); ++at) {
+        const Parameter& parameter = run.parameters[at];
+        sql::Query(database, "INSERT INTO parameters VALUES (?, ?, ?, ?, ?)")
+            .with(m_run, at, parameter.name, parameter.changesProblem,
+                  jsonText(toJson(Value{parameter.values})))
+            .next();
+    }
+    for (std::size_t at = 0; at < run.metrics.size(); ++at) {
+        const Metric& metric = run.metrics[at];
+        sql::Query(database, "INSERT INTO metrics VALUES (?, ?, ?, ?, ?, ?)")
+            .with(m_run, at, metric.name, metric.label, metric.unit,
+                  metric.better == Better::Higher)
+            .next();
+    }
+    for (std::size_t at = 0; at < files.size(); ++at) {
+        const std::string hash = hashBytes(files[at].content).hex();
+        sql::Query(database, "INSERT OR IGNORE INTO contents VALUES (?, ?)")
+            .with(hash, sql::Blob{files[at].content})
+            .next();
+        sql::Query(database, "INSERT INTO files VALUES (?, ?, ?, ?)")
+            .with(m_run, at, files[at].path, hash)
+            .next();
+    }
+    commit(run);
+}
+
+void Recorder::put(Record& record) {
+    beginWriting();
+    sql::addResult(m_putResult.with(record.result.id, m_run), record.result);
+    m_putResult.next();
+    record.result.id = sqlite3_last_insert_rowid(m_database.get());
+    const ResultDetail& detail = record.detail;
+    const sql::Blob samples{{reinterpret_cast<const char*>(detail.samples.data()),
+                             detail.samples.size() * sizeof(float)}};
+    m_putDetail.with(record.result.id, detail.message, detail.log, samples, record.key, record.camp)
+        .next();
+}
+
+void Recorder::add(const Activity& activity) {
+    beginWriting();
+    m_putActivity.with(m_run, activity.worker, activity.kind, activity.start, activity.seconds)
+        .next();
+}
+
+void Recorder::add(std::span<const Finalist> finalists) {
+    beginWriting();
+    sql::Query row(m_database.get(), "INSERT INTO finalists VALUES (" + placeholders(9) + ")");
+    for (const Finalist& finalist : finalists) {
+        row.with(finalist.result.id, &finalist - finalists.data(), finalist.cold.value,
+                 finalist.cold.error, finalist.warm.value, finalist.warm.error, finalist.winner,
+                 finalist.tied, finalist.isDefault)
+            .next();
+    }
+}
+
+void Recorder::commit(const Run& run) {
+    beginWriting();
+    m_putState.with(nameOf(run.state), run.seconds, m_run).next();
+    m_writing = false;
+    sql::execute(m_database.get(), "COMMIT");
+}
+
+std::optional<Record> Recorder::findReusable(const std::string& key) {
+    const bool usable =
+        m_findKey.with(m_limits.launch.count(), m_limits.compile.count(), key).next() &&
+        m_findKey.integer(1) != 0;
+    const std::int64_t result = usable ? m_findKey.integer(0) : 0;
+    m_findKey.restart();
+    return usable ? std::optional(load(result)) : std::nullopt;
+}
+
+Record Recorder::load(std::int64_t result) {
+    if (!m_load.with(result).next()) throw Error("a result has gone from the database");
+    constexpr int first = sql::resultColumnCount;
+    Record record{
+        {}, sql::readDetail(m_load, first), m_load.text(first + 3), m_load.integer(first + 4)};
+    sql::readResult(m_load, record.result);
+    m_load.restart();
+    return record;
+}
+
+std::vector<std::int64_t> Recorder::membersOf(std::int64_t camp) {
+    std::vector<std::int64_t> members;
+    sql::Query row(m_database.get(),
+                   "SELECT id FROM results JOIN details ON result = id WHERE run = ? AND camp = ?");
+    for (row.with(m_run, camp); row.next();) members.push_back(row.integer(0));
+    return members;
+}
+
+}  // namespace hone

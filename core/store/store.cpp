@@ -1,0 +1,147 @@
+#include "core/store/store.h"
+
+#include <nlohmann/json.hpp>
+
+#include "core/exchange/json_values.h"
+#include "core/store/database.h"
+
+namespace hone {
+namespace {
+
+using sql::Query;
+
+void readDefinitions(sqlite3* database, Run& run) {
+    Query parameter(
+        database,
+        "SELECT name, choices, changes_problem FROM parameters WHERE run = ? ORDER BY position");
+    for (parameter.with(run.id); parameter.next();) {
+        Value choices = valueFromJson(Json::parse(parameter.view(1), nullptr, false));
+        auto* values = std::get_if<Value::List>(&choices.data);
+        if (values == nullptr)
+            throw InputError("the database is damaged: a parameter has no values");
+        run.parameters.push_back(
+            {parameter.text(0), std::move(*values), parameter.integer(2) != 0});
+    }
+    Query metric(
+        database,
+        "SELECT name, label, unit, higher_is_better FROM metrics WHERE run = ? ORDER BY position");
+    for (metric.with(run.id); metric.next();) {
+        run.metrics.push_back({metric.text(0), metric.text(1), metric.text(2),
+                               metric.integer(3) != 0 ? Better::Higher : Better::Lower});
+    }
+}
+
+void requireFit(const Run& run, const Result& result) {
+    bool fits = result.configuration.size() == run.parameters.size() &&
+                result.metrics.size() == run.metrics.size();
+    for (std::size_t at = 0; fits && at < run.parameters.size(); ++at) {
+        fits = result.configuration[at] < run.parameters[at].values.size();
+    }
+    if (!fits)
+        throw InputError("the database is damaged: result " + std::to_string(result.id) +
+                         " doesn't fit its run");
+}
+
+}  // namespace
+
+Store::Store(const std::filesystem::path& file) : m_database(sql::open(file, sql::Mode::Read)) {}
+
+std::vector<Run> Store::runs() const {
+    std::vector<Run> runs;
+    Query row(m_database.get(),
+              "SELECT id, uuid, started, seconds, state, kernel, device, device_name, driver, "
+              "compiler, strategy, seed, checking, objective, command FROM runs ORDER BY id");
+    while (row.next()) {
+        runs.push_back({.id = row.integer(0),
+                        .uuid = row.text(1),
+                        .started = row.text(2),
+                        .seconds = row.number(3),
+                        .state = sql::fromName<RunState>(runStateNames, row.view(4)),
+                        .kernel = row.text(5),
+                        .device = row.text(6),
+                        .deviceName = row.text(7),
+                        .driver = row.text(8),
+                        .compiler = row.text(9),
+                        .strategy = row.text(10),
+                        .seed = static_cast<std::uint64_t>(row.integer(11)),
+                        .checking = sql::fromName<Checking>(checkingNames, row.view(12)),
+                        .objective = static_cast<std::size_t>(row.integer(13)),
+                        .command = row.text(14)});
+        readDefinitions(m_database.get(), runs.back());
+    }
+    return runs;
+}
+
+std::size_t Store::resultCount(const Run& run) const {
+    Query row(m_database.get(), "SELECT count(*) FROM results WHERE run = ?");
+    row.with(run.id).next();
+    return row.integer(0);
+}
+
+void Store::forEachResult(const Run& run, const std::function<void(const Result&)>& visit) const {
+    // A run's rows lie together, so walking the table beats a look-up for each entry of the index.
+    Query row(m_database.get(), "SELECT id, " + sql::resultColumns() +
+                                    " FROM results WHERE +run = ?1 AND id BETWEEN"
+                                    " (SELECT min(id) FROM results WHERE run = ?1) AND"
+                                    " (SELECT max(id) FROM results WHERE run = ?1) ORDER BY id");
+    Result result;
+    for (row.with(run.id); row.next();) {
+        sql::readResult(row, result);
+        requireFit(run, result);
+        visit(result);
+    }
+}
+
+ResultDetail Store::detail(std::int64_t result) const {
+    Query row(m_database.get(), "SELECT message, log, samples_ms FROM details WHERE result = ?");
+    return row.with(result).next() ? sql::readDetail(row, 0) : ResultDetail();
+}
+
+std::vector<std::pair<std::int64_t, std::string>> Store::failures(const Run& run) const {
+    std::vector<std::pair<std::int64_t, std::string>> failures;
+    Query row(m_database.get(),
+              "SELECT id, message FROM results JOIN details ON result = id "
+              "WHERE run = ? AND status != 'ok' ORDER BY id");
+    for (row.with(run.id); row.next();) failures.emplace_back(row.integer(0), row.text(1));
+    return failures;
+}
+
+std::vector<Finalist> Store::finalists(const Run& run) const {
+    std::vector<Finalist> finalists;
+    Query row(m_database.get(),
+              "SELECT id, " + sql::resultColumns() +
+                  ", cold_ms, cold_error_ms, warm_ms, warm_error_ms, winner, tied, is_default FROM "
+                  "finalists CROSS JOIN results ON result = id WHERE run = ? ORDER BY position");
+    constexpr int first = sql::resultColumnCount;
+    for (row.with(run.id); row.next();) {
+        finalists.push_back({.cold = {row.number(first), row.number(first + 1)},
+                             .warm = {row.number(first + 2), row.number(first + 3)},
+                             .winner = row.integer(first + 4) != 0,
+                             .tied = row.integer(first + 5) != 0,
+                             .isDefault = row.integer(first + 6) != 0});
+        sql::readResult(row, finalists.back().result);
+        requireFit(run, finalists.back().result);
+    }
+    return finalists;
+}
+
+std::vector<Activity> Store::activities(const Run& run) const {
+    std::vector<Activity> activities;
+    Query row(m_database.get(),
+              "SELECT worker, kind, start_s, seconds FROM activities WHERE run = ?");
+    for (row.with(run.id); row.next();) {
+        activities.push_back({row.text(0), row.text(1), row.number(2), row.number(3)});
+    }
+    return activities;
+}
+
+std::vector<SourceFile> Store::files(const Run& run) const {
+    std::vector<SourceFile> files;
+    Query row(m_database.get(),
+              "SELECT path, content FROM files JOIN contents USING (hash) WHERE run = ? ORDER BY "
+              "position");
+    for (row.with(run.id); row.next();) files.push_back({row.text(0), row.text(1)});
+    return files;
+}
+
+}  // namespace hone

@@ -1,0 +1,11 @@
+set(HONE_CUDA_ROOT "/usr/local/cuda" CACHE PATH "The CUDA toolkit: it holds include/ and lib/")
+find_path(CUDA_HEADERS cuda.h HINTS ${HONE_CUDA_ROOT}/include NO_CACHE REQUIRED)
+find_path(OPENCL_HEADERS CL/cl.h REQUIRED)
+
+# Only headers are needed here: every vendor library is loaded at run time.
+hone_sources(sources .)
+add_library(hone_backends STATIC ${sources})
+target_include_directories(hone_backends SYSTEM PRIVATE ${CUDA_HEADERS} ${OPENCL_HEADERS})
+target_compile_definitions(hone_backends PRIVATE
+    HONE_CUDA_ROOT="${HONE_CUDA_ROOT}" CL_TARGET_OPENCL_VERSION=120)
+target_link_libraries(hone_backends PUBLIC hone_core PRIVATE ${CMAKE_DL_LIBS})

@@ -1,0 +1,119 @@
+#include <CLI/CLI.hpp>
+
+#include "app/cli/commands.h"
+#include "core/base/text.h"
+#include "core/exchange/export.h"
+#include "core/search/strategy.h"
+
+namespace hone::cli {
+namespace {
+
+CLI::Validator wholeNumberFrom(std::int64_t least) {
+    return CLI::Range(least, std::numeric_limits<std::int64_t>::max()).description("");
+}
+
+void addProject(CLI::App& command, ProjectArguments& project) {
+    command.add_option("project", project.file, "A project (NAME.hone.toml) or a T1 file")
+        ->required();
+    command.add_option("--kernel", project.kernel, "Which of the project's kernels");
+    command.add_option("--constant", project.constants, "Replace a constant of the project")
+        ->type_name("NAME=VALUE")
+        ->allow_extra_args(false);
+}
+
+void addTuneOptions(CLI::App& command, TuneArguments& tune) {
+    addProject(command, tune.project);
+    command.add_option("--device", tune.devices, "As `hone devices` names it; may be repeated")
+        ->allow_extra_args(false);
+    auto* strategy =
+        command.add_option("--strategy", tune.strategy, "One of: " + join(strategyNames(), ", "));
+    command.add_option("--budget", tune.budget, "Try at most this many configurations")
+        ->check(wholeNumberFrom(1));
+    command.add_option("--time", tune.time, "Search for at most this long, such as 60s or 5m");
+    command.add_option("--seed", tune.seed, "For the search; 0 by default")
+        ->check(wholeNumberFrom(0));
+    command.add_option("--db", tune.database, "Where results go; NAME.hone.db by default");
+    command
+        .add_option("--configurations", tune.configurations,
+                    "Try those of this CSV file, in its order")
+        ->excludes(strategy);
+    command.add_flag("--no-check", tune.noCheck, "Don't check outputs");
+    command.add_flag("--fresh", tune.fresh, "Measure again what the database already has");
+}
+
+void addRunOptions(CLI::App& command, RunArguments& run) {
+    addProject(command, run.project);
+    command.add_option("--device", run.device, "As `hone devices` names it");
+    command.add_option("--set", run.settings, "A parameter's value; others keep their default")
+        ->type_name("NAME=VALUE")
+        ->allow_extra_args(false);
+    command.add_option("--save", run.saveOutputs, "Write each output to FOLDER/NAME.npy")
+        ->type_name("FOLDER");
+    command
+        .add_option("--save-inputs", run.saveInputs, "The same for each buffer before the launch")
+        ->type_name("FOLDER");
+    command.add_flag("--no-check", run.noCheck, "Don't check outputs");
+}
+
+void addExportOptions(CLI::App& command, ExportArguments& arguments) {
+    command.add_option("database", arguments.database, "A results file (NAME.hone.db)")->required();
+    command.add_option("--format", arguments.format, "csv by default")
+        ->check(CLI::IsMember(exportFormats()));
+    command.add_option("-o,--output", arguments.output, "A file; standard output by default");
+    command.add_option("--run", arguments.run, "Only the run with this number");
+}
+
+}  // namespace
+
+int runCommandLine(int argc, char** argv) {
+    CLI::App app("Hone finds the fastest correct configuration of a GPU kernel.", "hone");
+    app.set_version_flag("--version", "Hone " HONE_VERSION);
+    app.require_subcommand(1);
+    bool json = false;
+    int status = 0;
+    std::vector<std::string> names;
+    const auto add = [&](const std::string& name, const char* purpose,
+                         const std::function<int()>& action) -> CLI::App& {
+        CLI::App& command =
+            *app.add_subcommand(name, purpose)->callback([&status, action] { status = action(); });
+        if (name != "export") command.add_flag("--json", json, "Print one JSON value");
+        names.push_back(name);
+        return command;
+    };
+
+    add("devices", "List the devices, and what is missing", [&] { return devicesCommand(json); });
+    TuneArguments tune;
+    addTuneOptions(
+        add("tune", "Search a kernel's configurations", [&] { return tuneCommand(tune, json); }),
+        tune);
+    RunArguments run;
+    addRunOptions(
+        add("run", "Check and time one configuration", [&] { return runCommand(run, json); }), run);
+    ProjectArguments project;
+    bool list = false;
+    CLI::App& space = add("space", "Count a kernel's configurations",
+                          [&] { return spaceCommand(project, list, json); });
+    addProject(space, project);
+    space.add_flag("--list", list, "Print the valid ones: as CSV, or with --json as launches");
+    ExportArguments exported;
+    addExportOptions(
+        add("export", "Write a database's results", [&] { return exportCommand(exported); }),
+        exported);
+
+    if (argc == 1) {
+        std::cerr << app.help();
+        return exitBadInput;
+    }
+    if (argv[1][0] != '-' && std::ranges::count(names, argv[1]) == 0) {
+        throw InputError("there is no command '" + std::string(argv[1]) + "'" +
+                         suggestion(argv[1], names));
+    }
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+        return app.exit(error) == 0 ? 0 : exitBadInput;
+    }
+    return status;
+}
+
+}  // namespace hone::cli

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+/// Each command returns the exit status, or throws Error.
+namespace hone::cli {
+
+inline constexpr int exitFailed = 1;
+inline constexpr int exitBadInput = 2;
+
+struct ProjectArguments {
+    std::string file;
+    std::string kernel;
+    /// NAME=EXPRESSION
+    std::vector<std::string> constants;
+};
+
+struct TuneArguments {
+    ProjectArguments project;
+    std::vector<std::string> devices;
+    std::optional<std::string> strategy;
+    std::optional<std::uint64_t> budget;
+    std::optional<std::string> time;
+    std::optional<std::uint64_t> seed;
+    std::string database;
+    std::string configurations;
+    bool noCheck = false;
+    bool fresh = false;
+};
+
+struct RunArguments {
+    ProjectArguments project;
+    std::string device;
+    /// NAME=VALUE
+    std::vector<std::string> settings;
+    std::string saveOutputs;
+    std::string saveInputs;
+    bool noCheck = false;
+};
+
+struct ExportArguments {
+    std::string database;
+    std::string format = "csv";
+    std::string output;
+    std::optional<std::int64_t> run;
+};
+
+int devicesCommand(bool json);
+int tuneCommand(const TuneArguments& arguments, bool json);
+int runCommand(const RunArguments& arguments, bool json);
+int spaceCommand(const ProjectArguments& project, bool list, bool json);
+int exportCommand(const ExportArguments& arguments);
+
+/// Parses the arguments and runs their command.
+int runCommandLine(int argc, char** argv);
+
+}  // namespace hone::cli

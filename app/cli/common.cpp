@@ -1,0 +1,61 @@
+#include "app/cli/common.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <csignal>
+
+#include "core/project/load.h"
+
+namespace hone::cli {
+
+Kernel openKernel(const ProjectArguments& project, bool spaceOnly) {
+    LoadOptions options{.kernel = project.kernel, .spaceOnly = spaceOnly};
+    for (const std::string& setting : project.constants) {
+        const auto [name, text] = splitSetting(setting, "--constant");
+        options.constants[name] = Expression(text, {"--constant " + name}).evaluate({});
+    }
+    return loadKernel(project.file, options);
+}
+
+std::pair<std::string, std::string> splitSetting(const std::string& setting,
+                                                 std::string_view option) {
+    const std::size_t equals = setting.find('=');
+    if (equals == std::string::npos)
+        throw InputError(fmt::format("{} takes NAME=VALUE, not '{}'", option, setting));
+    return {std::string(trimmed(setting.substr(0, equals))),
+            std::string(trimmed(setting.substr(equals + 1)))};
+}
+
+Control& interruptibleControl() {
+    static Control control;
+    struct sigaction action {};
+    action.sa_handler = [](int) { control.stop(); };
+    action.sa_flags = SA_RESTART;
+    sigaction(SIGINT, &action, nullptr);
+    sigaction(SIGTERM, &action, nullptr);
+    return control;
+}
+
+std::string formatTable(const std::vector<std::vector<std::string>>& rows) {
+    const auto widthOf = [](const std::string& cell) {
+        return static_cast<std::size_t>(
+            std::ranges::count_if(cell, [](char byte) { return (byte & 0xC0) != 0x80; }));
+    };
+    std::vector<std::size_t> widths;
+    for (const auto& row : rows) {
+        widths.resize(std::max(widths.size(), row.size()));
+        for (std::size_t at = 0; at < row.size(); ++at)
+            widths[at] = std::max(widths[at], widthOf(row[at]));
+    }
+    std::string table;
+    for (const auto& row : rows) {
+        for (std::size_t at = 0; at < row.size(); ++at)
+            table += "  " + row[at] + std::string(widths[at] - widthOf(row[at]), ' ');
+        table.erase(table.find_last_not_of(' ') + 1);
+        table += '\n';
+    }
+    return table;
+}
+
+}  // namespace hone::cli

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "app/cli/commands.h"
+#include "core/project/project.h"
+#include "core/schedule/control.h"
+
+namespace hone::cli {
+
+Kernel openKernel(const ProjectArguments& project, bool spaceOnly = false);
+
+/// The sides of NAME=VALUE, as given to `option`.
+std::pair<std::string, std::string> splitSetting(const std::string& setting,
+                                                 std::string_view option);
+
+/// From now on, Ctrl-C and SIGTERM stop it.
+Control& interruptibleControl();
+
+/// Rows of cells in aligned columns, each line indented by two.
+std::string formatTable(const std::vector<std::vector<std::string>>& rows);
+
+}  // namespace hone::cli

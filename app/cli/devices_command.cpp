@@ -1,0 +1,32 @@
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "app/cli/common.h"
+#include "core/exchange/json_values.h"
+#include "core/schedule/inspect.h"
+
+namespace hone::cli {
+
+int devicesCommand(bool json) {
+    const Inventory inventory = listDevices();
+    Json list = Json::array();
+    std::vector<std::vector<std::string>> rows;
+    for (const DeviceInfo& device : inventory.devices) {
+        const char* kind = device.isCpu ? "CPU" : "GPU";
+        list.push_back({{"id", device.id},
+                        {"name", device.name},
+                        {"kind", kind},
+                        {"memory_bytes", device.memoryBytes},
+                        {"driver", device.driver},
+                        {"compiler", device.compiler}});
+        rows.push_back(
+            {device.id, device.name, kind, formatBytes(device.memoryBytes), device.driver});
+    }
+    fmt::print("{}", json ? jsonText(list) + "\n" : formatTable(rows));
+    std::fflush(stdout);
+    for (const std::string& missing : inventory.missing) fmt::print(stderr, "{}\n", missing);
+    return 0;
+}
+
+}  // namespace hone::cli

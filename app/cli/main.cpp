@@ -1,0 +1,30 @@
+#include <fcntl.h>
+#include <fmt/core.h>
+
+#include "app/cli/commands.h"
+#include "backends/worker/worker.h"
+#include "core/supervise/process.h"
+#include "core/supervise/supervisor.h"
+
+int main(int argc, char** argv) {
+    using namespace hone;
+    try {
+        const bool isSupervisor = argc == 2 && argv[1] == supervisorRole;
+        if (isSupervisor || (argc == 3 && argv[1] == workerRole)) {
+            fcntl(channelDescriptor, F_SETFD, FD_CLOEXEC);
+            Channel parent{Descriptor(channelDescriptor)};
+            isSupervisor ? supervise(parent) : work(parent, argv[2]);
+            _exit(0);  // drivers' exit handlers can hang after a fault
+        }
+        const int status = cli::runCommandLine(argc, argv);
+        if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+            throw systemError("cannot write the output");
+        return status;
+    } catch (const InputError& error) {
+        fmt::print(stderr, "{}error: {}\n", error.location().prefix(), error.cause());
+        return cli::exitBadInput;
+    } catch (const std::exception& error) {
+        fmt::print(stderr, "error: {}\n", error.what());
+        return cli::exitFailed;
+    }
+}

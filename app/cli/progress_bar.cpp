@@ -1,0 +1,46 @@
+#include "app/cli/progress_bar.h"
+
+#include <fmt/core.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+namespace hone::cli {
+
+ProgressBar::ProgressBar() : m_isTerminal(isatty(STDERR_FILENO) != 0) {}
+
+void ProgressBar::erase() const {
+    if (m_isTerminal) std::fputs("\r\033[K", stderr);
+}
+
+void ProgressBar::progressed(const Progress& progress) {
+    std::string text = fmt::format("{}/{}", progress.done, progress.total);
+    if (progress.best) text += "  best " + formatMilliseconds(progress.best->metrics[metric::Time]);
+    if (progress.finalRound) {
+        text += "  final round";
+    } else if (progress.left) {
+        text += fmt::format("  {} left", formatDuration(*progress.left));
+    }
+    if (!m_isTerminal) {
+        if (progress.elapsed - m_lastLine < Seconds(10)) return;
+        m_lastLine = progress.elapsed;
+        fmt::print(stderr, "{}\n", text);
+        return;
+    }
+    constexpr std::size_t barWidth = 24;
+    const double share = progress.finalRound ? 1
+                         : progress.left ? progress.elapsed / (progress.elapsed + *progress.left)
+                                         : 0;
+    text = fmt::format("[{:<{}}] {}", std::string(static_cast<std::size_t>(share * barWidth), '#'),
+                       barWidth, text);
+    winsize window{};
+    if (ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col > 0)
+        text = text.substr(0, window.ws_col - 1);
+    fmt::print(stderr, "\r{}\033[K", text);
+}
+
+void ProgressBar::noted(const std::string& note) {
+    erase();
+    fmt::print(stderr, "note: {}\n", note);
+}
+
+}  // namespace hone::cli

@@ -1,0 +1,111 @@
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "app/cli/common.h"
+#include "app/cli/progress_bar.h"
+#include "app/cli/summary.h"
+#include "core/base/files.h"
+#include "core/exchange/csv.h"
+#include "core/exchange/json_values.h"
+#include "core/project/load.h"
+#include "core/space/space.h"
+
+namespace hone::cli {
+namespace {
+
+Json summaryJson(const Summary& summary) {
+    const Run& run = summary.run;
+    Json json{{"best", summary.winners.empty() ? Json() : toJson(run, summary.winners.front())},
+              {"counts", Json::object()},
+              {"reused", summary.reused},
+              {"seconds", run.seconds},
+              {"run", run.id != 0 ? toJson(run) : Json()},
+              {"ending", summary.ending},
+              {"notes", summary.notes},
+              {"winners", Json::array()},
+              {"finalists", Json::array()},
+              {"failures", Json::array()}};
+    for (std::size_t at = 0; at < summary.counts.size(); ++at) {
+        if (summary.counts[at] > 0)
+            json["counts"][std::string(statusNames.at(at))] = summary.counts[at];
+    }
+    for (const Result& winner : summary.winners) json["winners"].push_back(toJson(run, winner));
+    for (const Finalist& finalist : summary.finalists) {
+        json["finalists"].push_back(
+            {{"parameters", toJson(run.parameters, finalist.result.configuration)},
+             {"cold_ms", finalist.cold.value},
+             {"cold_error_ms", finalist.cold.error},
+             {"warm_ms", finalist.warm.value},
+             {"warm_error_ms", finalist.warm.error},
+             {"winner", finalist.winner},
+             {"tied", finalist.tied},
+             {"default", finalist.isDefault}});
+    }
+    for (const auto& [result, detail] : summary.failures) {
+        json["failures"].push_back({{"parameters", toJson(run.parameters, result.configuration)},
+                                    {"status", nameOf(result.status)},
+                                    {"message", detail.message}});
+    }
+    return json;
+}
+
+std::vector<Configuration> listedConfigurations(const Kernel& kernel, const std::string& file) {
+    std::vector<Configuration> listed = readConfigurations(readFile(file), kernel.parameters, file);
+    const Space space(kernel.parameters, kernel.constraints, kernel.constants);
+    std::set<Configuration> seen;
+    std::erase_if(listed, [&](const Configuration& configuration) {
+        return !seen.insert(configuration).second;
+    });
+    for (const Configuration& configuration : listed) {
+        if (!space.contains(configuration))
+            throw InputError({file},
+                             describe(kernel.parameters, configuration) + " breaks a constraint");
+    }
+    return listed;
+}
+
+}  // namespace
+
+int tuneCommand(const TuneArguments& arguments, bool json) {
+    const Kernel kernel = openKernel(arguments.project);
+    TuneOptions options{.database = arguments.database.empty()
+                                        ? defaultDatabase(kernel.projectPath).string()
+                                        : arguments.database,
+                        .strategy = arguments.strategy,
+                        .budget = arguments.budget,
+                        .seed = arguments.seed,
+                        .check = !arguments.noCheck,
+                        .reuse = !arguments.fresh};
+    if (arguments.time) options.timeBudget = parseDuration(*arguments.time, {"--time"});
+    if (!arguments.configurations.empty())
+        options.configurations = listedConfigurations(kernel, arguments.configurations);
+
+    Control& control = interruptibleControl();
+    Json all = Json::array();
+    int status = 0;
+    for (const std::string& device :
+         arguments.devices.empty() ? std::vector<std::string>(1) : arguments.devices) {
+        options.device = device;
+        const Summary summary = [&] {
+            ProgressBar bar;
+            return tune(kernel, options, bar, control);
+        }();
+        if (summary.winners.empty()) status = exitFailed;
+        all.push_back(summaryJson(summary));
+        if (summary.run.id != 0 && (!json || summary.winners.empty())) {
+            fmt::print(json ? stderr : stdout, "{}{}", all.size() > 1 ? "\n" : "",
+                       formatSummary(summary, options.database));
+        }
+        if (control.stopped()) break;
+    }
+    if (json) {
+        Json first = all.front();
+        if (all.size() > 1) first["devices"] = all;
+        fmt::print("{}\n", jsonText(first));
+    }
+    return status;
+}
+
+}  // namespace hone::cli

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/measure/device.h"
+
+namespace hone {
+
+std::unique_ptr<Backend> makeCudaBackend();
+std::unique_ptr<Backend> makeOpenClBackend();
+
+/// The backend that runs kernels of this language.
+Backend& backendFor(Language language);
+
+Inventory takeInventory();
+
+/// The device `id`, or with no id the first GPU for the language, else its first device. With
+/// `compileOnly`, a target such as sm_90 will do. Throws InputError.
+DeviceInfo findDevice(const std::string& id, Language language, bool compileOnly);
+
+}  // namespace hone

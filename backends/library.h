@@ -1,0 +1,30 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+namespace hone {
+
+/// A vendor's shared library. It is never unloaded, since drivers keep threads of their own.
+class Library {
+public:
+    static std::optional<Library> open(const std::string& name);
+
+    /// Throws Error where the library is too old to have it.
+    [[nodiscard]] void* symbol(const char* name) const;
+    [[nodiscard]] std::filesystem::path path() const;
+
+private:
+    explicit Library(void* handle) : m_handle(handle) {}
+    void* m_handle;
+};
+
+}  // namespace hone
+
+/// Declares a member that points to a function of the member `library`. Headers rename some
+/// functions by macro (cuMemAlloc is cuMemAlloc_v2), and the two steps follow that.
+#define HONE_FUNCTION(name) HONE_EXPANDED_FUNCTION(name)
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a declarator
+#define HONE_EXPANDED_FUNCTION(name) \
+    decltype(&::name) name = reinterpret_cast<decltype(&::name)>(library.symbol(#name))

@@ -1,0 +1,179 @@
+#include <fmt/core.h>
+
+#include "backends/opencl/api.h"
+#include "core/base/recent.h"
+
+namespace hone::opencl {
+namespace {
+
+struct ClMemory final : DeviceMemory {
+    ClMemory(cl_mem buffer, std::size_t size)
+        : whole(buffer, api().clReleaseMemObject), bytes(size) {}
+
+    cl_mem pastGuard() {
+        if (inner) return inner.get();
+        const cl_buffer_region region{guardBytes, bytes - guardBytes};
+        cl_int code = CL_SUCCESS;
+        inner.reset(
+            api().clCreateSubBuffer(whole.get(), 0, CL_BUFFER_CREATE_TYPE_REGION, &region, &code));
+        check(code);
+        return inner.get();
+    }
+
+    Owned<cl_mem> whole;
+    Owned<cl_mem> inner{nullptr, api().clReleaseMemObject};
+    std::size_t bytes;
+};
+
+cl_mem wholeOf(DeviceMemory& memory) {
+    return static_cast<ClMemory&>(memory).whole.get();
+}
+
+void setArgument(cl_kernel kernel, cl_uint position, const CallArgument& argument) {
+    cl_int code = CL_SUCCESS;
+    if (const auto* pointer = std::get_if<Pointer>(&argument)) {
+        auto& memory = static_cast<ClMemory&>(*pointer->memory);
+        cl_mem buffer = pointer->pastGuard ? memory.pastGuard() : memory.whole.get();
+        code = api().clSetKernelArg(kernel, position, sizeof(cl_mem), static_cast<void*>(&buffer));
+    } else if (const auto* bytes = std::get_if<std::string>(&argument)) {
+        code = api().clSetKernelArg(kernel, position, bytes->size(), bytes->data());
+    } else {
+        code =
+            api().clSetKernelArg(kernel, position, std::get<LocalMemory>(argument).bytes, nullptr);
+    }
+    if (code != CL_SUCCESS) {
+        throw LaunchRefused(fmt::format("argument {}: {}", position + 1, errorName(code)));
+    }
+}
+
+class ClDevice final : public Device {
+public:
+    explicit ClDevice(cl_device_id device) : m_device(device), m_context(createContext(device)) {
+        cl_int code = CL_SUCCESS;
+        m_queue.reset(
+            api().clCreateCommandQueue(m_context.get(), device, CL_QUEUE_PROFILING_ENABLE, &code));
+        check<Error>(code);
+    }
+
+    std::unique_ptr<DeviceMemory> allocate(std::size_t bytes) override {
+        cl_mem buffer =
+            api().clCreateBuffer(m_context.get(), CL_MEM_READ_WRITE, bytes, nullptr, nullptr);
+        if (buffer == nullptr) return nullptr;
+        auto memory = std::make_unique<ClMemory>(buffer, bytes);
+        // Drivers find room only at the first use.
+        const char byte = 0;
+        const cl_int code = api().clEnqueueWriteBuffer(m_queue.get(), buffer, CL_TRUE, 0, 1, &byte,
+                                                       0, nullptr, nullptr);
+        return code == CL_SUCCESS ? std::move(memory) : nullptr;
+    }
+
+    void write(DeviceMemory& to, const void* from, std::size_t bytes) override {
+        check(api().clEnqueueWriteBuffer(m_queue.get(), wholeOf(to), CL_TRUE, 0, bytes, from, 0,
+                                         nullptr, nullptr));
+    }
+
+    void read(DeviceMemory& from, std::size_t offset, std::size_t bytes, void* to) override {
+        check(api().clEnqueueReadBuffer(m_queue.get(), wholeOf(from), CL_TRUE, offset, bytes, to, 0,
+                                        nullptr, nullptr));
+    }
+
+    void copy(DeviceMemory& from, DeviceMemory& to, std::size_t bytes) override {
+        check(api().clEnqueueCopyBuffer(m_queue.get(), wholeOf(from), wholeOf(to), 0, 0, bytes, 0,
+                                        nullptr, nullptr));
+    }
+
+    void fill(DeviceMemory& memory, std::size_t bytes) override {
+        const cl_uint ones = ~0U;
+        check(api().clEnqueueFillBuffer(m_queue.get(), wholeOf(memory), &ones, sizeof ones, 0,
+                                        bytes, 0, nullptr, nullptr));
+    }
+
+    void setSymbol(const Binary& /*binary*/, const Symbol& /*symbol*/,
+                   std::string_view /*bytes*/) override {
+        throw LaunchRefused("OpenCL has no symbols that a host can set");
+    }
+
+    void launch(const Call& call) override { enqueue(bound(call), call); }
+
+    std::vector<Sample> time(const Call& call, unsigned count, const Binary& /*helpers*/,
+                             const std::function<void()>& prepare) override {
+        cl_kernel kernel = bound(call);
+        std::vector<Owned<cl_event>> events;
+        while (events.size() < count) {
+            prepare();
+            events.push_back(enqueue(kernel, call));
+        }
+        check(api().clFinish(m_queue.get()));
+        std::vector<Sample> samples;
+        for (const Owned<cl_event>& event : events) {
+            check(
+                info<cl_int>(api().clGetEventInfo, event.get(), CL_EVENT_COMMAND_EXECUTION_STATUS));
+            const auto at = [&](cl_profiling_info moment) {
+                return info<cl_ulong>(api().clGetEventProfilingInfo, event.get(), moment);
+            };
+            const cl_ulong start = at(CL_PROFILING_COMMAND_START);
+            const cl_ulong end = at(CL_PROFILING_COMMAND_END);
+            if (end <= start) throw LaunchRefused("the driver gave no time for the launch");
+            samples.push_back({static_cast<double>(end - start) / 1e6});
+        }
+        return samples;
+    }
+
+private:
+    /// The kernel keeps its program alive.
+    Owned<cl_kernel> load(const Binary& binary) {
+        const std::size_t size = binary.image->size();
+        const auto* bytes = reinterpret_cast<const unsigned char*>(binary.image->data());
+        cl_int code = CL_SUCCESS;
+        const Owned<cl_program> program(
+            api().clCreateProgramWithBinary(m_context.get(), 1, &m_device, &size, &bytes, nullptr,
+                                            &code),
+            api().clReleaseProgram);
+        check<LaunchRefused>(code);
+        check<LaunchRefused>(
+            api().clBuildProgram(program.get(), 1, &m_device, "", nullptr, nullptr));
+        Owned<cl_kernel> kernel(api().clCreateKernel(program.get(), binary.entry.c_str(), &code),
+                                api().clReleaseKernel);
+        check<LaunchRefused>(code);
+        return kernel;
+    }
+
+    cl_kernel bound(const Call& call) {
+        const Binary& binary = *call.binary;
+        cl_kernel kernel =
+            m_kernels
+                .get(hashBytes(binary.imageHash.hex() + binary.entry), [&] { return load(binary); })
+                .get();
+        for (cl_uint position = 0; position < call.arguments.size(); ++position) {
+            setArgument(kernel, position, call.arguments[position]);
+        }
+        return kernel;
+    }
+
+    Owned<cl_event> enqueue(cl_kernel kernel, const Call& call) {
+        const std::array<std::size_t, 3> block{call.block[0], call.block[1], call.block[2]};
+        const std::array<std::size_t, 3> global{block[0] * call.grid[0], block[1] * call.grid[1],
+                                                block[2] * call.grid[2]};
+        const cl_uint dimensions = global[2] > 1 ? 3 : global[1] > 1 ? 2 : 1;
+        cl_event event = nullptr;
+        const cl_int code =
+            api().clEnqueueNDRangeKernel(m_queue.get(), kernel, dimensions, nullptr, global.data(),
+                                         block.data(), 0, nullptr, &event);
+        if (code != CL_SUCCESS) check(api().clFinish(m_queue.get()));  // an earlier launch's fault
+        check<LaunchRefused>(code);
+        return {event, api().clReleaseEvent};
+    }
+
+    cl_device_id m_device;
+    Owned<cl_context> m_context;
+    Owned<cl_command_queue> m_queue{nullptr, api().clReleaseCommandQueue};
+    Recent<Owned<cl_kernel>> m_kernels{32};
+};
+
+}  // namespace
+
+std::unique_ptr<Device> openDevice(cl_device_id device) {
+    return std::make_unique<ClDevice>(device);
+}
+
+}  // namespace hone::opencl

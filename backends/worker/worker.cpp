@@ -1,0 +1,94 @@
+#include "backends/worker/worker.h"
+
+#include <fcntl.h>
+#include <malloc.h>
+#include <sys/file.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+
+#include <csignal>
+#include <cstdio>
+
+#include "backends/backends.h"
+#include "core/measure/runner.h"
+
+namespace hone {
+namespace {
+
+/// Keeps other Hones, of any user, from timing on the same hardware. Where the file cannot be
+/// opened, nothing is locked.
+Descriptor openDeviceLock(const DeviceInfo& device) {
+    const std::string path = "/tmp/hone-" + device.hardware + ".lock";
+    Descriptor lock(open(path.c_str(), O_RDONLY | O_NOFOLLOW | O_CLOEXEC | O_NONBLOCK));
+    if (lock.valid()) return lock;
+    lock = Descriptor(
+        open(path.c_str(), O_RDONLY | O_NOFOLLOW | O_CLOEXEC | O_NONBLOCK | O_CREAT, 0444));
+    fchmod(lock.get(), 0444);
+    return lock;
+}
+
+void compileBatches(Channel& supervisor, const DeviceInfo& device) {
+    // Compiling yields to measuring, and reuses its memory instead of faulting it in again.
+    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + (device.isCpu ? 0 : 10));
+    mallopt(M_TRIM_THRESHOLD, 512 << 20);
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    const std::unique_ptr<Compiler> compiler = backendFor(device.language).compiler(device);
+    // A header that the compiler found in the user's folder would escape the cache's key.
+    current_path(std::filesystem::temp_directory_path());
+    while (const std::optional<Message> message = supervisor.awaitMessage()) {
+        supervisor.send(BatchBuilt{compiler->compile(std::get<Batch>(*message).builds)});
+    }
+}
+
+void runTrials(Channel& supervisor, const DeviceInfo& info) {
+    const std::unique_ptr<Device> device = backendFor(info.language).open(info);
+    Runner runner(*device, info, [&](const Deadline& deadline) {
+        supervisor.send(deadline);
+        supervisor.awaitSent();
+    });
+    const Descriptor lock = openDeviceLock(info);
+    while (const std::optional<Message> message = supervisor.awaitMessage()) {
+        if (const auto* file = std::get_if<DataFile>(&*message)) {
+            runner.workspace().addFile(file->hash, file->content);
+            continue;
+        }
+        flock(lock.get(), LOCK_EX);
+        const Measurement measurement = runner.run(std::get<Trial>(*message));
+        flock(lock.get(), LOCK_UN);
+        std::fflush(stdout);
+        supervisor.send(measurement);
+    }
+}
+
+void serve(Channel& supervisor, const Message& first) {
+    if (const auto* device = std::get_if<DeviceInfo>(&first)) {
+        compileBatches(supervisor, *device);
+    } else if (const auto* request = std::get_if<OpenDevice>(&first)) {
+        const DeviceInfo found = findDevice(request->id, request->language, request->compileOnly);
+        // Compiling can begin while the device is still being opened.
+        supervisor.send(found);
+        if (!request->compileOnly) runTrials(supervisor, found);
+    } else {
+        supervisor.send(takeInventory());
+    }
+}
+
+}  // namespace
+
+void work(Channel& supervisor, const std::filesystem::path& scratch) {
+    // A supervisor that died before this is noticed by its closed channel.
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    setenv("TMPDIR", scratch.c_str(), 1);
+    try {
+        if (const std::optional<Message> first = supervisor.awaitMessage())
+            serve(supervisor, *first);
+    } catch (const std::exception& error) {
+        supervisor.send(Failure::of(error));
+    }
+    // To the supervisor, a worker that ends by itself has crashed.
+    while (supervisor.awaitMessage()) {
+    }
+}
+
+}  // namespace hone

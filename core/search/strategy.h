@@ -8,8 +8,17 @@
 namespace hone {
 
 /// What came of a configuration: one cost for each objective, lower being better (an objective to
-/// maximise is negated). Empty for a failure.
+/// maximise is negated). Empty for a failure, and for a result that breaks a limit.
 using Costs = std::vector<double>;
+
+struct Observation {
+    Configuration configuration;
+    Costs costs;
+};
+
+/// Results from another device, size or source. They may cover any part of the space, and break its
+/// constraints.
+using Prior = std::vector<Observation>;
 
 /// Proposes configurations while others are pending, and knows nothing of devices.
 class Strategy {
@@ -32,6 +41,12 @@ struct SearchOptions {
     std::uint64_t seed = 0;
     /// The most configurations that will be tried. The caller enforces it.
     std::optional<std::uint64_t> budget;
+    /// The length of Costs.
+    std::size_t objectives = 1;
+    /// How many proposals the caller keeps pending.
+    std::size_t inFlight = 1;
+    /// They guide the search, but count as neither proposed nor told.
+    std::vector<Prior> priors;
 };
 
 std::vector<std::string> strategyNames();

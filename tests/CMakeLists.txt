@@ -24,3 +24,18 @@ file(GLOB core_folders CONFIGURE_DEPENDS LIST_DIRECTORIES true core/*)
 foreach(folder ${core_folders})
     hone_add_tests(${folder} Catch2::Catch2WithMain)
 endforeach()
+
+hone_add_tests(backends Catch2::Catch2WithMain hone_backends)
+hone_add_tests(cli Catch2::Catch2WithMain)
+add_dependencies(test_backends hone)
+add_dependencies(test_cli hone)
+
+# For benchmarks/timing_truth.py. Not every toolkit has CUPTI.
+find_path(CUPTI_HEADERS cupti.h HINTS ${HONE_CUDA_ROOT} PATH_SUFFIXES include extras/CUPTI/include)
+find_library(CUPTI NAMES cupti libcupti.so.13 HINTS ${HONE_CUDA_ROOT} PATH_SUFFIXES lib64 lib extras/CUPTI/lib64)
+if(CUPTI_HEADERS AND CUPTI)
+    add_library(cupti_durations MODULE benchmarks/cupti_durations.cpp)
+    target_include_directories(cupti_durations SYSTEM PRIVATE ${CUPTI_HEADERS} ${HONE_CUDA_ROOT}/include)
+    target_link_libraries(cupti_durations PRIVATE ${CUPTI})
+    set_target_properties(cupti_durations PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+endif()

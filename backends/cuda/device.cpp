@@ -210,8 +210,11 @@ private:
             }
             return estimate(times).value;
         };
+        // Two events with nothing between them are one event's cost apart. What is left of an empty
+        // kernel's time is its own, and no GPU's is much under a microsecond.
+        constexpr double leastMilliseconds = 0.0008;
         const double one = timeOf(1);
-        m_shortest = (timeOf(5) - one) / 4;
+        m_shortest = std::max(one - 2 * timeOf(0), leastMilliseconds);
         m_overhead = one - m_shortest;
     }
 

@@ -169,8 +169,7 @@ private:
 
     static std::string fetchText(nvrtcProgram program, GetSize getSize, GetBytes getBytes) {
         std::string text = fetch(program, getSize, getBytes);
-        if (!text.empty()) text.pop_back();
-        return text;
+        return text.substr(0, text.find('\0'));
     }
 
     std::string lowered(nvrtcProgram program, const std::string& name) const {

@@ -11,6 +11,7 @@
 #include <cstdio>
 
 #include "backends/backends.h"
+#include "core/base/stopwatch.h"
 #include "core/measure/runner.h"
 
 namespace hone {
@@ -37,7 +38,10 @@ void compileBatches(Channel& supervisor, const DeviceInfo& device) {
     // A header that the compiler found in the user's folder would escape the cache's key.
     current_path(std::filesystem::temp_directory_path());
     while (const std::optional<Message> message = supervisor.awaitMessage()) {
-        supervisor.send(BatchBuilt{compiler->compile(std::get<Batch>(*message).builds)});
+        const Stopwatch watch;
+        BatchBuilt batch{compiler->compile(std::get<Batch>(*message).builds)};
+        batch.results.front().seconds = watch.elapsed().count();  // without this worker's start
+        supervisor.send(batch);
     }
 }
 

@@ -34,12 +34,9 @@ std::string batchProgram(std::span<const Build> builds) {
         const Build& build = builds[position];
         std::set<std::string> macros = outline.macros();
         for (const Define& define : build.defines) macros.insert(define.name);
-        for (const auto& macro : macros)
-            program += fmt::format("#pragma push_macro(\"{}\")\n", macro);
         program += fmt::format("namespace {} {{\n{}{}\n\n}}\n", batchNamespace(position),
                                build.prelude(), withCppLinkage(*build.source));
-        for (const auto& macro : macros)
-            program += fmt::format("#pragma pop_macro(\"{}\")\n", macro);
+        for (const auto& macro : macros) program += fmt::format("#undef {}\n", macro);
     }
     return program;
 }

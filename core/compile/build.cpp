@@ -7,7 +7,8 @@ namespace hone {
 std::string Build::prelude() const {
     std::string text;
     for (const Define& define : defines) {
-        text += define.constant ? fmt::format("constexpr int {} = {};\n", define.name, define.value)
+        text += define.constant ? fmt::format("__attribute__((unused)) constexpr int {} = {};\n",
+                                              define.name, define.value)
                                 : fmt::format("#define {} {}\n", define.name, define.value);
     }
     return text;

@@ -29,7 +29,7 @@ std::optional<std::string_view> emptiness(const ArrayView& values, const std::ui
         if (first && value != *first) return {};
         first = value;
     }
-    if (seen == 0) return "is never written";
+
     if (!first) return "is not finite";
     return seen > 1 ? std::optional("is the same everywhere") : std::nullopt;
 }
@@ -60,7 +60,12 @@ void Checker::prepare(const Trial& trial, const RunReference& run,
             }
             if (m_workspace.bounds(boundsKey(reference, output)) != nullptr) continue;
             if (!std::exchange(hasRun, true)) run(reference);
-            learnFrom(reference, output, notes);
+            if (const auto why = learnFrom(reference, output); why && !trial.referencesArePeers) {
+                notes.push_back(
+                    fmt::format("'{}' {} in the launch that others are compared with, so "
+                                "agreement on it proves nothing. Check its inputs.",
+                                output.definition.name, *why));
+            }
         }
     }
 }
@@ -92,8 +97,8 @@ void Checker::prepareExpected(const Launch& launch, const BoundArgument& output)
     m_workspace.storeBounds(output.expectKey, output, expected.view(type), where);
 }
 
-void Checker::learnFrom(const Launch& reference, const BoundArgument& output,
-                        std::vector<std::string>& notes) {
+std::optional<std::string_view> Checker::learnFrom(const Launch& reference,
+                                                   const BoundArgument& output) {
     const Argument& definition = output.definition;
     const HostBuffer after = m_workspace.download(output, reference.scope);
     const ArrayView values = after.view(definition.type.scalar);
@@ -110,14 +115,9 @@ void Checker::learnFrom(const Launch& reference, const BoundArgument& output,
         }
     });
     const std::uint8_t* written = mask.empty() ? nullptr : mask.data();
-    const bool unchanged = std::memcmp(after.content(), before, output.bytes()) == 0;
-    if (const auto why = unchanged ? "is never changed" : emptiness(values, written)) {
-        notes.push_back(
-            fmt::format("'{}' {} in a launch that others are compared with, so "
-                        "agreement on it proves nothing. Check its inputs.",
-                        definition.name, *why));
-    }
     m_workspace.storeBounds(boundsKey(reference, output), output, values, written);
+    if (std::memcmp(after.content(), before, output.bytes()) == 0) return "is never changed";
+    return emptiness(values, written);
 }
 
 std::optional<std::string> Checker::failedStatement(const Launch& launch,
@@ -190,7 +190,16 @@ void Checker::judge(const Trial& trial, Measurement& measurement) {
         }
         if (at == 0) measurement.message = *difference;
     }
-    if (!trial.references.empty() && !trial.referencesArePeers) measurement.status = Status::Wrong;
+    if (!trial.referencesArePeers) {
+        if (!trial.references.empty()) measurement.status = Status::Wrong;
+        return;
+    }
+    // It founds a camp, and so becomes a reference itself.
+    measurement.provesNothing = true;
+    for (const BoundArgument& output : trial.launch.arguments) {
+        if (output.needsReference() && !learnFrom(trial.launch, output))
+            measurement.provesNothing = false;
+    }
 }
 
 }  // namespace hone

@@ -20,8 +20,8 @@ public:
 
 private:
     void prepareExpected(const Launch& launch, const BoundArgument& output);
-    void learnFrom(const Launch& reference, const BoundArgument& output,
-                   std::vector<std::string>& notes);
+    /// Takes what the output now holds as right. Says why agreeing with it proves nothing, if so.
+    std::optional<std::string_view> learnFrom(const Launch& reference, const BoundArgument& output);
     std::optional<std::string> failedStatement(const Launch& launch, const BoundArgument& output);
     /// With a reference: only the outputs that need one. Without: all else.
     std::optional<std::string> scan(const Trial& trial, const Launch* reference);

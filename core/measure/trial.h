@@ -95,6 +95,8 @@ struct Measurement {
     std::vector<float> samples;
     /// The position in Trial::references of the one it agrees with.
     std::optional<std::size_t> agreesWith;
+    /// It agrees with no peer, and its own outputs are constant or not finite.
+    bool provesNothing = false;
     double clockMhz = unknown;
     bool throttled = false;
     std::vector<std::string> notes;

@@ -100,9 +100,9 @@ void readGeometry(Kernel& kernel, const Node& specification) {
             return specification.itemsOf(key).empty() ? nullptr : specification.find(key);
         };
         program.block = namedBlock(kernel);
-        program.grid =
-            coveringGrid(kernel, readExtent(specification.at("ProblemSize"), blockNames(kernel)),
-                         {divisor("GridDivX"), divisor("GridDivY"), divisor("GridDivZ")});
+        program.grid = coveringGrid(
+            kernel, program.block, readExtent(specification.at("ProblemSize"), blockNames(kernel)),
+            {divisor("GridDivX"), divisor("GridDivY"), divisor("GridDivZ")});
         if (const Node* global = specification.find("GlobalSize")) {
             note(kernel, *global,
                  "GlobalSize and LocalSize are passed over: ProblemSize and the block_size "
@@ -115,7 +115,7 @@ void readGeometry(Kernel& kernel, const Node& specification) {
     const Node* type = specification.find("GlobalSizeType");
     const bool countsThreads = type != nullptr ? type->choice({"OpenCL", "CUDA", "Vulkan"}) == 0
                                                : program.source->language == Language::OpenCl;
-    if (countsThreads) program.grid = coveringGrid(kernel, program.grid, {});
+    if (countsThreads) program.grid = coveringGrid(kernel, program.block, program.grid, {});
 }
 
 void readCode(Kernel& kernel, const Node& specification, const ProjectFiles& files) {

@@ -74,7 +74,7 @@ void readDefines(Program& program, const Kernel& kernel, const Node& defines) {
     }
 }
 
-Extent readGrid(const Kernel& kernel, const ProgramKeys& keys) {
+Extent readGrid(const Kernel& kernel, const Extent& block, const ProgramKeys& keys) {
     const Node* divisorList = keys.own.find("grid_divisors");
     const Node* problem = keys.inherited("problem_size");
     const Node* grid = problem != nullptr ? keys.own.find("grid") : keys.inherited("grid");
@@ -96,7 +96,7 @@ Extent readGrid(const Kernel& kernel, const ProgramKeys& keys) {
         }
         for (std::size_t axis = 0; axis < given.size(); ++axis) divisors[axis] = &given[axis];
     }
-    return coveringGrid(kernel, readExtent(*problem, blockNames(kernel)), divisors);
+    return coveringGrid(kernel, block, readExtent(*problem, blockNames(kernel)), divisors);
 }
 
 Program readProgram(Kernel& kernel, const ProgramKeys& keys, const ProjectFiles& files) {
@@ -108,7 +108,7 @@ Program readProgram(Kernel& kernel, const ProgramKeys& keys, const ProjectFiles&
     if (const Node* defines = keys.inherited("defines")) readDefines(program, kernel, *defines);
     const Node* block = keys.inherited("block");
     program.block = block != nullptr ? readExtent(*block, spaceNames(kernel)) : namedBlock(kernel);
-    program.grid = readGrid(kernel, keys);
+    program.grid = readGrid(kernel, program.block, keys);
     if (const Node* shared = keys.own.find("shared_bytes")) {
         program.sharedBytes = shared->expression(launchNames(kernel));
     }

@@ -29,6 +29,8 @@ void applyVerdict(Record& record, std::int64_t leader) {
     } else if (leader == 0) {
         record.detail.message =
             "the configurations disagree and no majority decides; give the project a reference";
+    } else if (record.camp < 0 && leader > 0) {
+        record.detail.message = "its output is constant or not finite, unlike that of the majority";
     } else if (record.detail.message.empty()) {
         record.detail.message = "its output differs from that of the majority";
     }
@@ -72,7 +74,9 @@ Record Ledger::add(const Finished& finished) {
     record.key = m_planner.resultKey(finished.job.plan);
     if (m_run.checking == Checking::Majority && record.result.status == Status::Ok) {
         const std::optional<std::size_t> agreement = finished.measurement.agreesWith;
-        record.camp = agreement ? m_contenders.at(*agreement) : m_lastCamp + 1;
+        const std::int64_t founded =
+            (m_lastCamp + 1) * (finished.measurement.provesNothing ? -1 : 1);
+        record.camp = agreement ? m_contenders.at(*agreement) : founded;
     }
     addActivities(finished.measurement, false);
     enter(record, finished.job.plan.launch);
@@ -94,7 +98,7 @@ void Ledger::enter(Record& record, const Launch& launch) {
         Majority& vote = m_votes[problemOf(m_run.parameters, record.result.configuration)];
         const std::int64_t before = vote.leader();
         vote.vote(record.camp, record.result.configuration);
-        m_lastCamp = std::max(m_lastCamp, record.camp);
+        m_lastCamp = std::max(m_lastCamp, std::abs(record.camp));
         if (vote.leader() != before && before != 0) changeLeader(before, vote.leader());
         applyVerdict(record, vote.leader());
     }
@@ -144,6 +148,10 @@ void Ledger::closeVote() {
         const std::int64_t before = vote.leader();
         vote.close();
         if (vote.leader() != before) changeLeader(before, vote.leader());
+        if (vote.leader() < 0)
+            note(
+                "The outputs are constant or not finite, so agreement on them proves nothing. "
+                "Check the inputs.");
         if (vote.leaderVotes() == 1)
             note("Only one configuration gave a result, so nothing confirms that it is right.");
     }

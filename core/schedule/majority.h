@@ -7,6 +7,7 @@
 namespace hone {
 
 /// The vote among the configurations of one problem, where nothing else can vouch for them.
+/// Camps whose output proves nothing have negative numbers, and yield to any other of two or more.
 class Majority {
 public:
     /// The camps worth comparing with: the leader, then the largest and, among equals, the newest.
@@ -30,6 +31,8 @@ private:
         Configuration founder;
         std::uint64_t votes = 0;
     };
+    [[nodiscard]] std::pair<bool, std::uint64_t> strength(std::int64_t camp) const;
+
     std::map<std::int64_t, Camp> m_camps;
     std::int64_t m_leader = 0;
 };

@@ -80,7 +80,19 @@ std::optional<Finished> Pipeline::next(Seconds limit) {
     Finished finished = std::move(m_finished.front());
     m_finished.pop_front();
     --m_pending;
+    if (canOverlap(finished)) dispatch();
     return finished;
+}
+
+bool Pipeline::canOverlap(const Finished& finished) const {
+    // A vote needs each result before the next trial, and a new problem may wait for its reference.
+    const auto problem = [&](const Finished& item) {
+        return problemOf(m_planner.kernel().parameters, item.job.plan.configuration);
+    };
+    return !m_running && !m_ready.empty() && !m_machine.paused() &&
+           finished.measurement.status == Status::Ok &&
+           m_planner.checking() != Checking::Majority &&
+           problem(finished) == problem(m_ready.front());
 }
 
 Finished Pipeline::run(Job job) {
@@ -133,9 +145,9 @@ void Pipeline::dispatch() {
         for (const Configuration& peer : standard.peers) {
             trial.references.push_back(referenceLaunch(m_planner.plan(peer), kernel.program));
         }
-        trial.referencesArePeers = !standard.peers.empty() && !standard.settled;
+        trial.referencesArePeers = m_planner.checking() == Checking::Majority && !standard.settled;
     }
-    m_comparesWithPeers = trial.referencesArePeers;
+    m_comparesWithPeers = trial.referencesArePeers && !trial.references.empty();
     m_machine.send(std::move(trial));
 }
 

@@ -64,6 +64,8 @@ private:
     const Built& require(const Build& build);
     void request(const Build& build);
     Launch referenceLaunch(const Plan& plan, const Program& program);
+    /// Whether the next trial may start while the caller stores this result.
+    [[nodiscard]] bool canOverlap(const Finished& finished) const;
     void dispatch();
     void pump(std::optional<Seconds> limit);
     void accept(const Built& built);

@@ -11,9 +11,12 @@
 namespace hone {
 namespace {
 
-constexpr double largestBatch = 24;
-/// Ten times NVRTC's fixed cost, and short enough that no batch becomes a straggler.
-constexpr Seconds batchTime{0.35};
+constexpr double largestBatch = 32;
+/// NVRTC's fixed cost is about 40 ms a program. Beyond these, batching would gain little and could
+/// make stragglers.
+constexpr Seconds slowBuild{0.2};
+constexpr Seconds longestBatch{0.8};
+constexpr Seconds shortestBatch{0.15};
 
 }  // namespace
 
@@ -61,11 +64,19 @@ void CompilePool::setFrozen(bool frozen) {
     m_frozen = frozen ? std::optional(Stopwatch()) : std::nullopt;
 }
 
+double CompilePool::batchSize() const {
+    if (m_builds == 0) return 1;
+    const Seconds each = m_compiling / m_builds;
+    // Towards the end of the queue batches shrink, so that all workers finish together.
+    const double share =
+        static_cast<double>(m_queue.size()) / static_cast<double>(m_slots.size() * 3 / 2);
+    return each > slowBuild ? 1
+                            : std::min({longestBatch / each, m_batchLimit,
+                                        std::max(share, shortestBatch / each)});
+}
+
 std::vector<Build> CompilePool::takeBatch() {
-    const double fairShare =
-        static_cast<double>(m_queue.size()) / static_cast<double>(m_slots.size());
-    const double wanted =
-        std::min({m_perBuild ? batchTime / *m_perBuild : 1, m_batchLimit, fairShare + 1});
+    const double wanted = batchSize();
     std::vector<Build> batch{std::move(m_queue.front())};
     m_queue.pop_front();
     if (!canShareProgram(batch.front(), batch.front()) || batch.front().urgent) return batch;
@@ -99,7 +110,10 @@ void CompilePool::finish(Slot& slot, std::vector<Built> results) {
     m_batchLimit = failed && builds.size() > 1
                        ? m_batchLimit / 2
                        : std::min(largestBatch, m_batchLimit + (failed ? 0 : 0.1));
-    if (!failed) m_perBuild = m_perBuild ? 0.7 * *m_perBuild + 0.3 * share : share;
+    if (!failed && !builds.front().urgent) {
+        m_compiling += Seconds(results.front().seconds);
+        m_builds += builds.size();
+    }
     // What fails in a batch, or with a worker that someone killed, gets one plain try.
     const bool retry =
         builds.size() > 1 || (results.front().status == Status::Crash && !builds.front().retried);

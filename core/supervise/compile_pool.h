@@ -35,6 +35,7 @@ private:
         [[nodiscard]] Seconds worked() const { return busy.elapsed() - frozenFor; }
     };
 
+    [[nodiscard]] double batchSize() const;
     std::vector<Build> takeBatch();
     void start(Slot& slot);
     void collect(Slot& slot);
@@ -47,8 +48,9 @@ private:
     std::list<Build> m_queue;
     std::vector<Slot> m_slots;
     std::optional<Stopwatch> m_frozen;
-    /// A running mean, from which follows how many builds make a batch.
-    std::optional<Seconds> m_perBuild;
+    /// What the builds so far have cost, from which follows how many make a batch.
+    Seconds m_compiling{};
+    std::size_t m_builds = 0;
     /// Falls when batches fail, since each failure wastes the whole batch.
     double m_batchLimit;
 };

@@ -50,7 +50,7 @@ HONE_FIELDS(Sampling, warmCache, best, count)
 HONE_FIELDS(Trial, launch, references, referencesArePeers, helpers, check, sampling, timeout,
             wantInputs, wantOutputs)
 HONE_FIELDS(Deadline, limit, isReference)
-HONE_FIELDS(Measurement, status, message, log, samples, agreesWith, clockMhz, throttled, notes,
+HONE_FIELDS(Measurement, status, message, log, samples, agreesWith, provesNothing, clockMhz, throttled, notes,
             inputs, outputs, seconds)
 HONE_FIELDS(Greeting, protocol)
 HONE_FIELDS(OpenDevice, id, language, compileOnly)

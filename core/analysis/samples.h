@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/analysis/figure.h"
+
+namespace hone {
+
+/// The timed launches of one result, in milliseconds, with its reported time and 95% interval.
+Figure samplesFigure(const ResultTable& table, Row row, std::span<const float> samples);
+
+/// The same for the current result, from the database.
+Figure currentSamplesFigure(const Dataset& data, const Viewport& viewport);
+
+}  // namespace hone

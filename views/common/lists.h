@@ -1,0 +1,13 @@
+#pragma once
+
+#include <QTreeWidget>
+
+namespace hone {
+
+/// Adds or removes lines at the end. Reusing the rest keeps a list's place as it is refreshed.
+inline void setLineCount(QTreeWidget& list, int lines) {
+    while (list.topLevelItemCount() > lines) delete list.topLevelItem(lines);
+    while (list.topLevelItemCount() < lines) list.addTopLevelItem(new QTreeWidgetItem);
+}
+
+}  // namespace hone

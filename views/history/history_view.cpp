@@ -1,0 +1,131 @@
+#include "views/history/history_view.h"
+
+#include <QDateTime>
+#include <QHeaderView>
+#include <QToolBar>
+#include <QTreeWidget>
+#include <QVBoxLayout>
+
+#include "core/analysis/column.h"
+#include "core/store/store.h"
+#include "views/common/lists.h"
+
+namespace hone {
+namespace {
+
+QStringList cellsOf(const RunListing& listing) {
+    const Run& run = listing.run;
+    const QDateTime started =
+        QDateTime::fromString(QString::fromStdString(run.started), Qt::ISODate);
+    QStringList cells{{}, started.toLocalTime().toString("yyyy-MM-dd HH:mm:ss")};
+    for (const std::string& text :
+         {run.kernel, formatQuantity(listing.best, objectiveColumn(run).unit),
+          std::to_string(listing.results), std::string(nameOf(run.state)), run.strategy,
+          run.deviceName}) {
+        cells << QString::fromStdString(text);
+    }
+    return cells;
+}
+
+}  // namespace
+
+HistoryView::HistoryView(ShownRun& shown)
+    : m_shown(shown),
+      m_list(new QTreeWidget),
+      m_whenSeen(*this, [this] { load(); }),
+      m_listing(shown.reporter()),
+      m_loading(shown.reporter()) {
+    setWindowTitle(tr("History"));
+    m_list->setAccessibleName(tr("Runs"));
+    m_list->setHeaderLabels({{},
+                             tr("Started"),
+                             tr("Kernel"),
+                             tr("Best"),
+                             tr("Results"),
+                             tr("State"),
+                             tr("Strategy"),
+                             tr("Device")});
+    m_list->setRootIsDecorated(false);
+    m_list->setUniformRowHeights(true);
+    m_list->setFrameShape(QFrame::NoFrame);
+    m_list->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
+
+    auto* bar = new QToolBar;
+    m_show = bar->addAction(tr("Show"), this, [this] {
+        loadChosen(
+            [this](ResultTable table) { m_shown.show(std::move(table), m_shown.data().database); });
+    });
+    m_pin = bar->addAction(tr("Pin as Baseline"), this, [this](bool pin) {
+        if (!pin) return m_shown.pinBaseline(std::nullopt);
+        loadChosen([this](ResultTable table) { m_shown.pinBaseline(std::move(table)); });
+    });
+    m_pin->setCheckable(true);
+    m_pin->setToolTip(
+        tr("Compare other runs that have the same objective with this one, in every view"));
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(bar);
+    layout->addWidget(m_list);
+
+    connect(m_list, &QTreeWidget::itemActivated, m_show, &QAction::trigger);
+    connect(m_list, &QTreeWidget::currentItemChanged, this, &HistoryView::markRuns);
+    connect(&shown, &ShownRun::resultsChanged, this, [this] { m_whenSeen.request(); });
+    connect(&shown, &ShownRun::runChanged, this, [this] {
+        m_loading.cancel();
+        m_whenSeen.request();
+    });
+    markRuns();
+}
+
+void HistoryView::load() {
+    m_listing.start([database = m_shown.data().database] { return listRuns(database); },
+                    [this](std::vector<RunListing> runs) { list(std::move(runs)); });
+}
+
+void HistoryView::list(std::vector<RunListing> runs) {
+    const std::string chosen =
+        chosenRun() != nullptr ? chosenRun()->uuid : m_shown.data().table.run().uuid;
+    m_runs = std::move(runs);
+    const QSignalBlocker quiet(m_list);
+    setLineCount(*m_list, static_cast<int>(m_runs.size()));
+    for (int line = 0; line < m_list->topLevelItemCount(); ++line) {
+        QTreeWidgetItem* item = m_list->topLevelItem(line);
+        const QStringList cells = cellsOf(m_runs[line]);
+        for (int column = 1; column < cells.size(); ++column) item->setText(column, cells[column]);
+        if (m_runs[line].run.uuid == chosen) m_list->setCurrentItem(item);
+    }
+    markRuns();
+}
+
+void HistoryView::markRuns() {
+    for (int line = 0; line < m_list->topLevelItemCount(); ++line) {
+        const Run& run = m_runs[line].run;
+        QStringList roles;
+        if (run.uuid == m_shown.data().table.run().uuid) roles << tr("shown");
+        if (isBaseline(run)) roles << tr("baseline");
+        m_list->topLevelItem(line)->setText(0, roles.join(", "));
+    }
+    const Run* run = chosenRun();
+    m_show->setEnabled(run != nullptr);
+    m_pin->setEnabled(run != nullptr);
+    m_pin->setChecked(run != nullptr && isBaseline(*run));
+}
+
+const Run* HistoryView::chosenRun() const {
+    const int line = m_list->currentIndex().row();
+    return line < 0 ? nullptr : &m_runs[line].run;
+}
+
+bool HistoryView::isBaseline(const Run& run) const {
+    return m_shown.pinned() && m_shown.pinned()->run().uuid == run.uuid;
+}
+
+void HistoryView::loadChosen(const std::function<void(ResultTable)>& use) {
+    m_loading.cancel();
+    m_loading.start([database = m_shown.data().database,
+                     run = *chosenRun()] { return loadResults(Store(database), run); },
+                    use);
+}
+
+}  // namespace hone

@@ -1,0 +1,55 @@
+#include "views/plot/axis_ticker.h"
+
+namespace hone {
+
+AxisTicker::AxisTicker(Axis axis, const Scale& scale, int ticks)
+    : m_axis(std::move(axis)), m_logarithmic(scale.logarithmic) {
+    setTickCount(ticks);
+    const double typical = scale.logarithmic ? std::sqrt(scale.low * scale.high) : scale.high;
+    if (m_axis.unit == "ms" && typical < 1) {
+        m_axis.unit = "us";
+        m_factor = 1e3;
+    }
+}
+
+QString AxisTicker::title() const {
+    QStringList remarks;
+    if (!m_axis.unit.empty()) remarks << QString::fromStdString(m_axis.unit);
+    if (m_logarithmic) remarks << QObject::tr("log scale");
+    const QString label = QString::fromStdString(m_axis.label);
+    return remarks.isEmpty() ? label : label + " (" + remarks.join(", ") + ")";
+}
+
+double AxisTicker::getTickStep(const QCPRange& range) {
+    if (!m_axis.categories.empty()) return std::ceil(range.size() / tickCount());
+    const double step = QCPAxisTicker::getTickStep(range);
+    return m_axis.whole ? std::max(1.0, std::floor(step)) : step;
+}
+
+QVector<double> AxisTicker::createTickVector(double step, const QCPRange& range) {
+    const double decades = m_logarithmic ? std::log10(range.upper / range.lower) : 0;
+    // Within a decade, evenly spaced values read better than the few round ones.
+    if (decades < 1) return QCPAxisTicker::createTickVector(step, range);
+
+    const double room = tickCount() / decades;
+    const int stride = std::max(1, qRound(1 / room));
+    QVector<double> ticks;
+    for (int power = qFloor(std::log10(range.lower)); power <= std::log10(range.upper);
+         power += stride) {
+        const double decade = std::pow(10.0, power);
+        ticks << decade;
+        if (room >= 2) ticks << 2 * decade << 5 * decade;
+    }
+    return ticks;
+}
+
+QString AxisTicker::getTickLabel(double tick, const QLocale& /*locale*/, QChar /*format*/,
+                                 int /*precision*/) {
+    if (!m_axis.categories.empty()) {
+        const bool named = tick >= 0 && tick < static_cast<double>(m_axis.categories.size());
+        return named ? QString::fromStdString(m_axis.categories[qRound(tick)]) : QString();
+    }
+    return QString::number(tick * m_factor, 'g', 9);
+}
+
+}  // namespace hone

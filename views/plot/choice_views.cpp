@@ -1,0 +1,96 @@
+#include "views/plot/choice_views.h"
+
+#include "core/analysis/effect.h"
+#include "core/analysis/heat_map.h"
+#include "core/analysis/levels.h"
+#include "core/analysis/scatter.h"
+#include "views/plot/column_box.h"
+
+namespace hone {
+namespace {
+
+std::vector<Column> parametersToPlot(const ResultTable& table) {
+    return varyingParameters(table.run());
+}
+
+/// The objective, then the likeliest to be traded against it: the user's own, and registers.
+std::vector<Column> metricsToPlot(const ResultTable& table) {
+    const Run& run = table.run();
+    std::vector<Column> columns;
+    for (std::size_t index = 0; index < run.metrics.size(); ++index) {
+        if (table.hasMetric(index)) columns.push_back(metricColumn(run, index));
+    }
+    std::ranges::stable_sort(columns, {}, [&](const Column& column) {
+        if (column.index == run.objective) return 0;
+        if (column.index >= metric::BuiltinCount) return 1;
+        if (column.index == metric::Registers) return 2;
+        return column.index == metric::CompileTime ? 3 : 4;
+    });
+    return columns;
+}
+
+}  // namespace
+
+ChoiceView::ChoiceView(ShownRun& shown, const QString& title, const std::vector<Choice>& choices,
+                       Candidates candidates, Maker maker)
+    : PlotView(shown, title),
+      m_candidates(std::move(candidates)),
+      m_makerOfColumns(std::move(maker)) {
+    for (const Choice& choice : choices) {
+        auto* box = new ColumnBox;
+        addOption(choice.label, box);
+        m_boxes.emplace_back(box, choice.suggested);
+        connect(box, &QComboBox::activated, this, &ChoiceView::useChosenColumns);
+    }
+    const auto follow = [this, &shown] {
+        if (offerColumns(shown.data().table)) useChosenColumns();
+    };
+    connect(&shown, &ShownRun::runChanged, this, follow);
+    connect(&shown, &ShownRun::resultsChanged, this, follow);
+    offerColumns(shown.data().table);
+    useChosenColumns();
+}
+
+bool ChoiceView::offerColumns(const ResultTable& table) {
+    const std::vector<Column> columns = m_candidates(table);
+    bool changed = false;
+    for (const auto& [box, suggested] : m_boxes)
+        changed = box->offer(columns, suggested) || changed;
+    return changed;
+}
+
+void ChoiceView::useChosenColumns() {
+    std::vector<Column> chosen;
+    for (const auto& [box, suggested] : m_boxes) {
+        if (const std::optional<Column> column = box->chosen()) chosen.push_back(*column);
+    }
+    setMaker([chosen, maker = m_makerOfColumns](const Dataset& results, const Viewport& area) {
+        if (!chosen.empty()) return maker(results, area, chosen);
+        if (results.table.empty()) return figureOfNothing(results);
+        return Figure{.emptyText = "This run has nothing to choose from for this plot."};
+    });
+}
+
+PlotView* makeEffectView(ShownRun& shown) {
+    return new ChoiceView(shown, ChoiceView::tr("Effect"), {{ChoiceView::tr("Parameter")}},
+                          parametersToPlot,
+                          [](const Dataset& results, const Viewport&, const auto& chosen) {
+                              return effectFigure(results, chosen[0].index);
+                          });
+}
+
+PlotView* makeHeatMapView(ShownRun& shown) {
+    return new ChoiceView(shown, ChoiceView::tr("Heat Map"), {{"X", 0}, {"Y", 1}}, parametersToPlot,
+                          [](const Dataset& results, const Viewport&, const auto& chosen) {
+                              return heatMapFigure(results, chosen[0].index, chosen[1].index);
+                          });
+}
+
+PlotView* makeScatterView(ShownRun& shown) {
+    return new ChoiceView(shown, ChoiceView::tr("Scatter"), {{"X", 1}, {"Y", 0}}, metricsToPlot,
+                          [](const Dataset& results, const Viewport& area, const auto& chosen) {
+                              return scatterFigure(results, area, chosen[0], chosen[1]);
+                          });
+}
+
+}  // namespace hone

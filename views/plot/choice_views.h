@@ -1,0 +1,41 @@
+#pragma once
+
+#include "views/plot/plot_view.h"
+
+namespace hone {
+
+class ColumnBox;
+
+/// A plot of columns that the user chooses.
+class ChoiceView : public PlotView {
+    Q_OBJECT
+
+public:
+    struct Choice {
+        QString label;
+        /// A position among the candidates.
+        std::size_t suggested = 0;
+    };
+    using Candidates = std::function<std::vector<Column>(const ResultTable&)>;
+    /// Gets a column for each choice.
+    using Maker =
+        std::function<Figure(const Dataset&, const Viewport&, const std::vector<Column>&)>;
+
+    ChoiceView(ShownRun& shown, const QString& title, const std::vector<Choice>& choices,
+               Candidates candidates, Maker maker);
+
+private:
+    /// Returns whether a choice changed.
+    bool offerColumns(const ResultTable& table);
+    void useChosenColumns();
+
+    Candidates m_candidates;
+    Maker m_makerOfColumns;
+    std::vector<std::pair<ColumnBox*, std::size_t>> m_boxes;
+};
+
+PlotView* makeEffectView(ShownRun& shown);
+PlotView* makeHeatMapView(ShownRun& shown);
+PlotView* makeScatterView(ShownRun& shown);
+
+}  // namespace hone

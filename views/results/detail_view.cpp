@@ -1,0 +1,61 @@
+#include "views/results/detail_view.h"
+
+#include <fmt/core.h>
+
+#include "core/analysis/column.h"
+#include "core/store/store.h"
+#include "views/common/theme.h"
+
+namespace hone {
+namespace {
+
+std::string detailText(const ResultTable& table, Row row, const ResultDetail& detail) {
+    const Run& run = table.run();
+    std::string text =
+        fmt::format("#{} {}\n", row + 1, describe(run.parameters, table.configuration(row)));
+    if (!detail.message.empty()) text += detail.message + "\n";
+    if (!detail.log.empty()) text += "\n" + std::string(trimmed(detail.log)) + "\n";
+    for (const Column& column : tableColumns(run)) {
+        if (column.kind == Column::Kind::Order || column.kind == Column::Kind::Parameter) continue;
+        const std::string value = textOf(table, column, row);
+        if (!value.empty()) text += fmt::format("\n{:<16} {}", column.label, value);
+    }
+    return text;
+}
+
+}  // namespace
+
+DetailView::DetailView(ShownRun& shown)
+    : m_shown(shown), m_reading([this](const QString& message) { setPlainText(message); }) {
+    setWindowTitle(tr("Details"));
+    setAccessibleName(tr("Details of the selected result"));
+    setReadOnly(true);
+    setFrameShape(NoFrame);
+    setFont(codeFont());
+    setPlaceholderText(tr("Select a result to see its metrics, or why it failed."));
+    connect(&shown, &ShownRun::runChanged, this, &DetailView::refresh);
+    connect(&shown, &ShownRun::selectionChanged, this, &DetailView::refresh);
+    // The final round revises results.
+    connect(&shown, &ShownRun::resultsChanged, this, &DetailView::refresh);
+}
+
+void DetailView::refresh() {
+    const Dataset& results = m_shown.data();
+    if (!results.current) {
+        m_reading.cancel();
+        const int count = static_cast<int>(results.selection.size());
+        setPlainText(count == 0 ? QString() : tr("Selected results: %1").arg(count));
+        return;
+    }
+    m_reading.start(
+        [table = results.table, row = *results.current, database = results.database] {
+            return QString::fromStdString(
+                detailText(table, row, Store(database).detail(table.id(row))));
+        },
+        [this](const QString& text) {
+            // Setting the same text again would lose the reader's place.
+            if (text != toPlainText()) setPlainText(text);
+        });
+}
+
+}  // namespace hone

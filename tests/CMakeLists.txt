@@ -39,3 +39,16 @@ if(CUPTI_HEADERS AND CUPTI)
     target_link_libraries(cupti_durations PRIVATE ${CUPTI})
     set_target_properties(cupti_durations PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 endif()
+
+if(HONE_GUI)
+    # An object library, since nothing refers to the listener that makes the QApplication.
+    hone_sources(qt_support_sources qt)
+    add_library(hone_qt_test_support OBJECT ${qt_support_sources})
+    target_link_libraries(hone_qt_test_support
+        PUBLIC hone_test_support hone_views Qt6::Test Catch2::Catch2WithMain)
+
+    hone_add_tests(views hone_qt_test_support)
+    hone_add_tests(app/gui hone_qt_test_support hone_window)
+    hone_compile_by_folder(test_views test_gui)
+    add_dependencies(test_gui hone)
+endif()

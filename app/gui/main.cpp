@@ -1,0 +1,35 @@
+#include <QApplication>
+#include <QCommandLineParser>
+#include <clocale>
+#include <cstdio>
+
+#include "app/gui/main_window.h"
+
+int main(int argc, char** argv) {
+    QApplication application(argc, argv);
+    // Qt has taken the user's locale, whose decimal comma must not reach the core's numbers.
+    std::setlocale(LC_NUMERIC, "C");
+    QApplication::setOrganizationName("hone");
+    QApplication::setApplicationName("hone-gui");
+    QApplication::setApplicationDisplayName("Hone");
+    QApplication::setApplicationVersion(HONE_VERSION);
+    QApplication::setWindowIcon(QIcon(":/icons/hone.svg"));
+
+    QCommandLineParser parser;
+    parser.setApplicationDescription("Edit, tune and understand GPU kernels.");
+    parser.addHelpOption();
+    parser.addVersionOption();
+    parser.addPositionalArgument("PROJECT", "A project (NAME.hone.toml) or a T1 file.",
+                                 "[PROJECT]");
+    if (!parser.parse(QApplication::arguments()) || parser.positionalArguments().size() > 1) {
+        std::fprintf(stderr, "%s\n%s", qUtf8Printable(parser.errorText()),
+                     qUtf8Printable(parser.helpText()));
+        return 2;
+    }
+    parser.process(application);
+
+    hone::MainWindow window;
+    window.show();
+    for (const QString& project : parser.positionalArguments()) window.open(project.toStdString());
+    return QApplication::exec();
+}

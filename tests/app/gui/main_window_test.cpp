@@ -1,0 +1,293 @@
+#include "app/gui/main_window.h"
+
+#include <QAbstractItemModelTester>
+#include <QComboBox>
+#include <QDockWidget>
+#include <QLabel>
+#include <QMessageBox>
+#include <QPushButton>
+#include <QToolButton>
+#include <QTreeWidget>
+
+#include "core/base/files.h"
+#include "core/store/store.h"
+#include "tests/qt/driving.h"
+#include "tests/support/environment.h"
+#include "views/editor/code_editor.h"
+#include "views/editor/editor_tabs.h"
+#include "views/plot/convergence_view.h"
+#include "views/results/detail_view.h"
+#include "views/results/results_view.h"
+
+using namespace hone;
+using namespace hone::test;
+
+namespace {
+
+constexpr const char* twiceSource = R"(
+__kernel void twice(__global float* out, __global const float* x) {
+    const int i = get_global_id(0);
+    out[i] = (mode == 1 ? 3 : 2) * x[i];
+}
+)";
+
+/// Mode 1 gives wrong answers.
+std::string twiceProject(const std::string& modes, const std::string& kernel = "twice") {
+    return "[kernel." + kernel + R"(]
+source = "twice.cl"
+entry = "twice"
+problem_size = [4096]
+arguments = [
+  { name = "out", type = "float32", size = 4096, access = "write", expect = "2 * x[i]" },
+  { name = "x", type = "float32", size = 4096, fill = "random" },
+]
+parameters = { block_size_x = [32, 64], mode = ")" +
+           modes + "\" }\n";
+}
+
+/// So many that a run lasts until it is stopped.
+constexpr const char* endlessModes = "range(2, 50000)";
+
+struct Workbench {
+    TempFolder folder;
+    std::filesystem::path project = folder.path() / "twice.hone.toml";
+    MainWindow window;
+    EditorTabs& tabs = child<EditorTabs>(window);
+    ResultsView& table = child<ResultsView>(window);
+    QAbstractItemModel& results = *table.model();
+    QAbstractItemModelTester tester{&results,
+                                    QAbstractItemModelTester::FailureReportingMode::Fatal};
+
+    void open(const std::string& kernels, const std::string& source = twiceSource) {
+        folder.write("twice.cl", source);
+        writeFile(project, "format = 1\n" + kernels);
+        showAndActivate(window);
+        window.open(project);
+        REQUIRE(eventually([&] { return button("Run").isEnabled(); }));
+    }
+
+    [[nodiscard]] QToolButton& button(const QString& text) const {
+        for (QToolButton* each : window.findChildren<QToolButton*>()) {
+            if (each->text() == text) return *each;
+        }
+        throw std::logic_error("no such button");
+    }
+
+    void press(const QString& text) const {
+        REQUIRE(button(text).isEnabled());
+        QTest::mouseClick(&button(text), Qt::LeftButton);
+    }
+
+    void bringForward(const char* dock) const { window.findChild<QDockWidget*>(dock)->raise(); }
+
+    void awaitEnd() const {
+        REQUIRE(eventually([&] { return button("Run").isEnabled(); }));
+    }
+
+    /// Waits until the table has `lines` lines, and counts those with that status.
+    [[nodiscard]] int countAmong(int lines, const QString& status) const {
+        INFO(messages());
+        REQUIRE(eventually([&] { return results.rowCount() == lines; }));
+        return static_cast<int>(columnTexts(results, 1).count(status));
+    }
+
+    [[nodiscard]] bool detailsShow(const QString& text) const {
+        const auto& details = child<DetailView>(window);
+        return eventually([&] { return details.toPlainText().contains(text); });
+    }
+
+    [[nodiscard]] std::string messages() const {
+        return child<QPlainTextEdit>(window, "Messages").toPlainText().toStdString();
+    }
+
+    [[nodiscard]] CodeEditor& editor() const {
+        return *qobject_cast<CodeEditor*>(tabs.currentWidget());
+    }
+
+    void answer(QMessageBox::StandardButton choice) const {
+        QTest::mouseClick(child<QMessageBox>(window).button(choice), Qt::LeftButton);
+        QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+    }
+};
+
+}  // namespace
+
+TEST_CASE_METHOD(Workbench, "a project is tuned on the chosen device, and its winner is selected") {
+    open(twiceProject("range(2)"));
+    CHECK(editor().file().filename() == "twice.cl");
+    CHECK_FALSE(exists(defaultDatabase(project)));
+    CHECK_FALSE(button("Run").icon().pixmap(16).isNull());
+
+    auto& devices = child<QComboBox>(window, "Device");
+    REQUIRE(eventually([&] { return devices.count() > 1; }));
+    QTest::keyClick(&devices, Qt::Key_Down);
+    QTest::keyClick(&window, Qt::Key_F5);
+    CHECK(button("Stop").isEnabled());
+    awaitEnd();
+
+    CHECK(countAmong(4, "ok") == 2);
+    CHECK(Store(defaultDatabase(project)).runs().at(0).device ==
+          devices.currentData().toString().toStdString());
+    CHECK_THAT(child<QLabel>(window, "Status").text().toStdString(), Catch::Contains("mode=0"));
+    CHECK(detailsShow("mode=0"));
+    const auto& plot = child<ConvergenceView>(window);
+    REQUIRE(eventually([&] { return plot.figure().series.size() == 3; }));
+    CHECK(plot.figure().series.front().marks.size() == 2);
+    CHECK(plot.figure().series.back().tone == Tone::Selected);
+
+    clickLine(table, 3);
+    CHECK(detailsShow("wrong"));
+    CHECK(detailsShow("out["));
+
+    MainWindow later;
+    later.open(project);
+    const QAbstractItemModel& stored = *child<ResultsView>(later).model();
+    REQUIRE(eventually([&] { return stored.rowCount() == 4; }));
+    CHECK(eventually([&] { return columnTexts(stored, 2) == columnTexts(results, 2); }));
+}
+
+TEST_CASE_METHOD(Workbench, "results show during a run, which stops and then resumes") {
+    open(twiceProject(endlessModes));
+    press("Run");
+    REQUIRE(eventually([&] { return results.rowCount() >= 2; }));
+    CHECK(eventually([&] { return !child<ConvergenceView>(window).figure().series.empty(); }));
+    press("Pause");
+    CHECK(child<QLabel>(window, "Status").text() == "Paused");
+    press("Stop");
+    awaitEnd();
+    CHECK_FALSE(button("Pause").isChecked());
+    const Store store(defaultDatabase(project));
+    const auto kept = static_cast<int>(store.resultCount(store.runs().back()));
+    CHECK(countAmong(kept, "ok") == kept);
+
+    press("Run");
+    REQUIRE(eventually([&] { return results.rowCount() > kept; }));
+    CHECK(columnTexts(results, results.columnCount() - 1).count("reused") == kept);
+}
+
+TEST_CASE_METHOD(Workbench, "a compile error is mended in the editor, without saving") {
+    const std::string broken = std::string("oops") + twiceSource;
+    open(twiceProject("[0]"), broken);
+    press("Run");
+    awaitEnd();
+    CHECK(countAmong(2, "compile_error") == 2);
+    clickLine(table, 0);
+    CHECK(detailsShow("twice.cl:1"));
+
+    QTest::keyClicks(&editor(), "//");
+    press("Run");
+    awaitEnd();
+    CHECK(countAmong(2, "ok") == 2);
+    CHECK(readFile(editor().file()) == broken);
+
+    QTest::keyClick(&editor(), Qt::Key_S, Qt::ControlModifier);
+    CHECK(readFile(editor().file()) == "//" + broken);
+    CHECK_FALSE(window.isWindowModified());
+}
+
+TEST_CASE_METHOD(Workbench, "an earlier run is pinned as the baseline, and shown again") {
+    open(twiceProject("[0]"));
+    press("Run");
+    awaitEnd();
+    QTest::keyClicks(&editor(), "// second");
+    press("Run");
+    awaitEnd();
+
+    bringForward("history");
+    auto& runs = child<QTreeWidget>(window, "Runs");
+    REQUIRE(eventually([&] { return runs.topLevelItemCount() == 2; }));
+    clickLine(runs, 1);
+    press("Pin as Baseline");
+    const auto& changes = child<QPlainTextEdit>(window, "Changes since the baseline");
+    CHECK(eventually([&] { return changes.toPlainText().contains("\n+// second"); }));
+    CHECK(eventually([&] { return columnTexts(results, 3).filter("%").size() == 2; }));
+    const Figure& plotted = child<ConvergenceView>(window).figure();
+    CHECK(eventually(
+        [&] { return std::ranges::count(plotted.series, Tone::Baseline, &Series::tone) == 1; }));
+
+    press("Show");
+    CHECK(eventually([&] { return runs.topLevelItem(1)->text(0) == "shown, baseline"; }));
+    CHECK(changes.toPlainText().isEmpty());
+}
+
+TEST_CASE_METHOD(Workbench,
+                 "every plot draws a real run, and a cause of failure leads to its results") {
+    open(twiceProject("range(6)"));
+    press("Run");
+    awaitEnd();
+    for (const PlotView* plot : window.findChildren<PlotView*>()) {
+        INFO(plot->windowTitle().toStdString());
+        plot->parentWidget()->raise();
+        CHECK(eventually([&] { return !plot->figure().series.empty(); }));
+    }
+
+    bringForward("failures");
+    auto& causes = child<QTreeWidget>(window, "Failures by cause");
+    REQUIRE(eventually([&] { return causes.topLevelItemCount() > 0; }));
+    CHECK(columnTexts(*causes.model(), 0) == QStringList{"2"});
+    clickLine(causes, 0);
+    CHECK(detailsShow("mode=1"));
+    CHECK(table.selectionModel()->selectedRows().size() == 2);
+}
+
+TEST_CASE_METHOD(Workbench, "a fault in the project is marked on its line until it is mended") {
+    open(twiceProject("[0]") + "timeuot = \"2s\"\n");
+    REQUIRE(editor().file() == project);
+    const int line = editor().lines() - 2;
+    CHECK(editor().annotation(line).contains("timeout"));
+    press("Run");
+    awaitEnd();
+    CHECK_THAT(messages(), Catch::Contains("twice.hone.toml:" + std::to_string(line + 1)));
+
+    QTest::keyClicks(&editor(), "#");
+    REQUIRE(eventually([&] { return tabs.count() == 2; }));
+    CHECK(editor().annotation(line).isEmpty());
+}
+
+TEST_CASE_METHOD(Workbench, "of several kernels, the chosen one is tuned") {
+    open(twiceProject("[0]") + twiceProject("[1]", "thrice"));
+    QTest::keyClick(&child<QComboBox>(window, "Kernel"), Qt::Key_Down);
+    press("Run");
+    awaitEnd();
+    CHECK(countAmong(2, "wrong") == 2);
+    CHECK_THAT(messages(), Catch::Contains("Tuning thrice"));
+}
+
+TEST_CASE_METHOD(Workbench, "a file that cannot be opened leaves the project as it is") {
+    open(twiceProject("[0]"));
+    window.open(folder.path() / "absent.hone.toml");
+    CHECK(eventually([&] { return messages().find("absent.hone.toml") != std::string::npos; }));
+    CHECK(tabs.editorOf(project) != nullptr);
+}
+
+TEST_CASE_METHOD(Workbench, "closing during a run asks about edits, then stops and keeps it") {
+    open(twiceProject(endlessModes));
+    press("Run");
+    REQUIRE(eventually([&] { return results.rowCount() > 0; }));
+    QTest::keyClicks(&editor(), "// mine");
+
+    window.close();
+    answer(QMessageBox::Cancel);
+    CHECK(button("Stop").isEnabled());
+    window.close();
+    answer(QMessageBox::Save);
+    REQUIRE(eventually([&] { return !window.isVisible(); }));
+
+    CHECK_THAT(readFile(editor().file()), Catch::StartsWith("// mine"));
+    const Store store(defaultDatabase(project));
+    const Run run = store.runs().back();
+    CHECK(run.state == RunState::Stopped);
+    CHECK(store.resultCount(run) > 0);
+    CHECK(store.files(run).at(1).content == twiceSource);
+}
+
+TEST_CASE_METHOD(Workbench, "the layout is remembered") {
+    showAndActivate(window);
+    window.findChild<QDockWidget*>("convergence")->close();
+    window.close();
+
+    MainWindow later;
+    showAndActivate(later);
+    CHECK_FALSE(later.findChild<QDockWidget*>("convergence")->isVisible());
+    CHECK(later.findChild<QDockWidget*>("results")->isVisible());
+}

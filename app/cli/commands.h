@@ -27,6 +27,9 @@ struct TuneArguments {
     std::optional<std::uint64_t> seed;
     std::string database;
     std::string configurations;
+    /// NAME=LIST
+    std::string sweep;
+    std::string label;
     bool noCheck = false;
     bool fresh = false;
 };

@@ -5,16 +5,20 @@
 #include <algorithm>
 #include <csignal>
 
-#include "core/project/load.h"
-
 namespace hone::cli {
 
-Kernel openKernel(const ProjectArguments& project, bool spaceOnly) {
-    LoadOptions options{.kernel = project.kernel, .spaceOnly = spaceOnly};
+LoadOptions loadOptions(const ProjectArguments& project) {
+    LoadOptions options{.kernel = project.kernel};
     for (const std::string& setting : project.constants) {
         const auto [name, text] = splitSetting(setting, "--constant");
         options.constants[name] = Expression(text, {"--constant " + name}).evaluate({});
     }
+    return options;
+}
+
+Kernel openKernel(const ProjectArguments& project, bool spaceOnly) {
+    LoadOptions options = loadOptions(project);
+    options.spaceOnly = spaceOnly;
     return loadKernel(project.file, options);
 }
 

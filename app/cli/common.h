@@ -1,11 +1,12 @@
 #pragma once
 
 #include "app/cli/commands.h"
-#include "core/project/project.h"
+#include "core/project/load.h"
 #include "core/schedule/control.h"
 
 namespace hone::cli {
 
+LoadOptions loadOptions(const ProjectArguments& project);
 Kernel openKernel(const ProjectArguments& project, bool spaceOnly = false);
 
 /// The sides of NAME=VALUE, as given to `option`.

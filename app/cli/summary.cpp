@@ -78,6 +78,21 @@ std::string formatWinners(const Summary& summary) {
     return summary.finalists.size() > 1 ? text + formatFinalists(summary) : text;
 }
 
+std::string formatFront(const Summary& summary) {
+    const Run& run = summary.run;
+    std::vector<std::size_t> objectives = run.otherObjectives;
+    objectives.insert(objectives.begin(), run.objective);
+    std::vector<std::vector<std::string>> rows(1);
+    for (const std::size_t at : objectives) rows[0].push_back(run.metrics[at].name);
+    for (const Result& result : summary.front) {
+        std::vector<std::string>& row = rows.emplace_back();
+        for (const std::size_t at : objectives)
+            row.push_back(formatMetric(run.metrics[at], result.metrics[at]));
+        row.push_back(describe(run.parameters, result.configuration));
+    }
+    return "\nPareto front\n" + formatTable(rows);
+}
+
 std::string formatFailures(const Summary& summary) {
     constexpr std::size_t mostLines = 20;
     std::string text;
@@ -143,12 +158,38 @@ std::string_view describeChecking(Checking checking) {
     return "Outputs were NOT checked.";
 }
 
+std::string formatSweep(const SweepSummary& sweep) {
+    std::vector<std::vector<std::string>> rows{{"", "its own best", "best overall", ""}};
+    for (const SweepPoint& point : sweep.points) {
+        const Run& run = point.search.run;
+        const auto cell = [&](const std::optional<Result>& result) {
+            return result ? formatMetric(run.metrics[run.objective], result->metrics[run.objective])
+                          : "-";
+        };
+        rows.push_back({run.label, cell(point.best), cell(point.overall),
+                        point.best ? describe(run.parameters, point.best->configuration) : ""});
+    }
+    const std::string table = "\nSweep\n" + formatTable(rows);
+    if (!sweep.overall)
+        return table + "No configuration that was tried at every size is correct at all of them.\n";
+    return table +
+           fmt::format("Best overall: {}\n  {:.1f}% behind each size's best, as a geometric mean\n",
+                       describe(sweep.points.front().search.run.parameters, *sweep.overall),
+                       100 * (sweep.slowdown - 1));
+}
+
 std::string formatSummary(const Summary& summary, const std::filesystem::path& database) {
     const Run& run = summary.run;
-    std::string text = fmt::format("{} on {} ({})\n{}\n", run.kernel, run.device, run.deviceName,
-                                   formatCounts(summary));
+    std::string text =
+        fmt::format("{} on {} ({}){}\n{}\n", run.kernel, run.device, run.deviceName,
+                    run.label.empty() ? "" : ", " + run.label, formatCounts(summary));
     if (!summary.ending.empty()) text += summary.ending + "\n";
-    text += summary.winners.empty() ? "\nNo configuration is correct.\n" : formatWinners(summary);
+    if (summary.overLimit > 0)
+        text += fmt::format("{} of the correct ones break a limit.\n", summary.overLimit);
+    text += !summary.winners.empty() ? formatWinners(summary)
+            : summary.counts[0] > 0  ? "\nNo configuration can win.\n"
+                                     : "\nNo configuration is correct.\n";
+    if (!summary.front.empty()) text += formatFront(summary);
     text += formatFailures(summary) + "\n";
     if (!summary.winners.empty()) text += fmt::format("{}\n", describeChecking(run.checking));
     return text + fmt::format("Results are in {}, as run {}.\n", database.string(), run.id);

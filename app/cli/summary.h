@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/schedule/tune.h"
+#include "core/schedule/sweep.h"
 
 namespace hone::cli {
 
@@ -11,6 +11,7 @@ std::string formatResources(const Result& result);
 /// A sentence on what the outputs were compared with.
 std::string_view describeChecking(Checking checking);
 
+std::string formatSweep(const SweepSummary& sweep);
 std::string formatSummary(const Summary& summary, const std::filesystem::path& database);
 
 }  // namespace hone::cli

@@ -32,6 +32,7 @@ Json summaryJson(const Summary& summary) {
             json["counts"][std::string(statusNames.at(at))] = summary.counts[at];
     }
     for (const Result& winner : summary.winners) json["winners"].push_back(toJson(run, winner));
+    for (const Result& result : summary.front) json["front"].push_back(toJson(run, result));
     for (const Finalist& finalist : summary.finalists) {
         json["finalists"].push_back(
             {{"parameters", toJson(run.parameters, finalist.result.configuration)},
@@ -66,6 +67,37 @@ std::vector<Configuration> listedConfigurations(const Kernel& kernel, const std:
     return listed;
 }
 
+/// What came of one device.
+struct Report {
+    Json json;
+    std::string text;
+    bool succeeded = false;
+};
+
+Report reportOf(const Summary& summary, const TuneOptions& options) {
+    return {summaryJson(summary),
+            summary.run.id != 0 ? formatSummary(summary, options.database) : "",
+            !summary.winners.empty()};
+}
+
+Report reportOf(const SweepSummary& sweep, const TuneOptions& options) {
+    Report report = reportOf(sweep.points.front().search, options);
+    report.text.clear();
+    for (const SweepPoint& point : sweep.points) {
+        const Run& run = point.search.run;
+        Report part = reportOf(point.search, options);
+        part.json["best"] = point.best ? toJson(run, *point.best) : Json();
+        part.json["overall"] = point.overall ? toJson(run, *point.overall) : Json();
+        report.json["sweep"].push_back(part.json);
+        report.text += (report.text.empty() ? "" : "\n") + part.text;
+    }
+    report.json["best"] = report.json["sweep"][0]["overall"];
+    report.json["slowdown"] = sweep.slowdown;
+    report.text += formatSweep(sweep);
+    report.succeeded = sweep.overall.has_value();
+    return report;
+}
+
 }  // namespace
 
 int tuneCommand(const TuneArguments& arguments, bool json) {
@@ -77,10 +109,18 @@ int tuneCommand(const TuneArguments& arguments, bool json) {
                         .budget = arguments.budget,
                         .seed = arguments.seed,
                         .check = !arguments.noCheck,
-                        .reuse = !arguments.fresh};
+                        .reuse = !arguments.fresh,
+                        .label = arguments.label};
     if (arguments.time) options.timeBudget = parseDuration(*arguments.time, {"--time"});
     if (!arguments.configurations.empty())
         options.configurations = listedConfigurations(kernel, arguments.configurations);
+
+    std::vector<SweepSize> sizes;
+    if (!arguments.sweep.empty()) {
+        const auto [name, values] = splitSetting(arguments.sweep, "--sweep");
+        sizes = loadSweep(arguments.project.file, loadOptions(arguments.project), name,
+                          Expression(values, {"--sweep"}));
+    }
 
     Control& control = interruptibleControl();
     Json all = Json::array();
@@ -88,16 +128,15 @@ int tuneCommand(const TuneArguments& arguments, bool json) {
     for (const std::string& device :
          arguments.devices.empty() ? std::vector<std::string>(1) : arguments.devices) {
         options.device = device;
-        const Summary summary = [&] {
+        const Report report = [&] {
             ProgressBar bar;
-            return tune(kernel, options, bar, control);
+            return sizes.empty() ? reportOf(tune(kernel, options, bar, control), options)
+                                 : reportOf(sweep(sizes, options, bar, control), options);
         }();
-        if (summary.winners.empty()) status = exitFailed;
-        all.push_back(summaryJson(summary));
-        if (summary.run.id != 0 && (!json || summary.winners.empty())) {
-            fmt::print(json ? stderr : stdout, "{}{}", all.size() > 1 ? "\n" : "",
-                       formatSummary(summary, options.database));
-        }
+        if (!report.succeeded) status = exitFailed;
+        all.push_back(report.json);
+        if (!json || !report.succeeded)
+            fmt::print(json ? stderr : stdout, "{}{}", all.size() > 1 ? "\n" : "", report.text);
         if (control.stopped()) break;
     }
     if (json) {

@@ -13,6 +13,7 @@ struct Hash {
     std::uint64_t low = 0;
 
     [[nodiscard]] std::string hex() const;
+    // NOLINTNEXTLINE(modernize-use-nullptr): the generated comparison has a literal 0
     friend auto operator<=>(const Hash&, const Hash&) = default;
 };
 

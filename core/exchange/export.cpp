@@ -48,7 +48,8 @@ void writeCsv(const Store& store, std::span<const Run> runs, std::ostream& out) 
     for (const std::string& name : parameters) out << ',' << csvText(name);
     out << ',' << own("status");
     for (const std::string& name : metrics) out << ',' << own(name);
-    for (const char* name : {"occupancy_limiter", "reused", "throttled", "impossible", "message"})
+    for (const char* name : {"occupancy_limiter", "reused", "throttled", "impossible", "over_limit",
+                             "label", "message"})
         out << ',' << own(name);
     out << '\n';
 
@@ -69,8 +70,10 @@ void writeCsv(const Store& store, std::span<const Run> runs, std::ostream& out) 
             for (const std::size_t at : metricAt)
                 (row += ',') += at < run.metrics.size() ? csvNumber(result.metrics[at]) : "";
             (row += ',') += nameOf(result.limiter);
-            for (const bool flag : {result.reused, result.throttled, result.impossible})
+            for (const bool flag :
+                 {result.reused, result.throttled, result.impossible, result.overLimit})
                 row += flag ? ",1" : ",0";
+            (row += ',') += csvText(run.label);
             (row += ',') += messages.contains(result.id) ? csvText(messages.at(result.id)) : "";
             out << row << '\n';
         });

@@ -45,6 +45,7 @@ Json toJson(const Run& run, const Result& result) {
     json["reused"] = result.reused;
     json["throttled"] = result.throttled;
     json["impossible"] = result.impossible;
+    json["over_limit"] = result.overLimit;
     return json;
 }
 
@@ -55,6 +56,7 @@ Json toJson(const Run& run) {
             {"seconds", run.seconds},
             {"state", nameOf(run.state)},
             {"kernel", run.kernel},
+            {"label", run.label},
             {"device", run.device},
             {"device_name", run.deviceName},
             {"driver", run.driver},

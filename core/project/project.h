@@ -124,6 +124,10 @@ struct Kernel {
     std::vector<UserMetric> metrics;
     /// The name of a built-in or user metric.
     std::string objective = "time_ms";
+    /// With more objectives, the search is for their Pareto front.
+    std::vector<std::string> otherObjectives;
+    /// Conditions on a result's metrics, without which it cannot win.
+    std::vector<Expression> limits;
     /// The objective ranks different problems fairly, so there is one winner over them all.
     bool comparable = false;
 

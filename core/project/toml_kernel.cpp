@@ -114,28 +114,39 @@ void readMetrics(Kernel& kernel, const Node& table) {
     Names known = launchNames(kernel);
     if (const Node* bytes = table.find("bytes")) kernel.bytes = bytes->expression(known);
     if (const Node* flops = table.find("flops")) kernel.flops = flops->expression(known);
-    const Node* objective = table.find("objective");
-    if (objective != nullptr) kernel.objective = objective->text();
+    Names objectives;
+    for (const Node& objective : table.itemsOf("objective")) objectives.push_back(objective.text());
 
     std::vector<Metric> metrics = builtinMetrics();
     for (const Metric& metric : metrics) known.push_back(metric.name);
     for (const Node& member : table.membersOf("metrics")) {
         requireNewName(kernel, member.key, member);
         if (contains(known, member.key)) member.fail(fmt::format("'{}' is built in", member.key));
-        const UserMetric& user =
-            kernel.metrics.emplace_back(readMetric(member, known, member.key == kernel.objective));
+        const UserMetric& user = kernel.metrics.emplace_back(
+            readMetric(member, known, contains(objectives, member.key)));
         for (const std::string& name : user.formula.names()) requireWork(kernel, name, member);
         metrics.push_back(user.metric);
         known.push_back(member.key);
     }
-    if (objective != nullptr) {
-        Names names;
-        for (const Metric& metric : metrics) names.push_back(metric.name);
-        const auto exact = std::ranges::find(metrics, kernel.objective, &Metric::name);
-        const Metric& chosen = exact != metrics.end() ? *exact : metrics[objective->choice(names)];
-        requireWork(kernel, chosen.name, *objective);
-        kernel.objective = chosen.name;
-        kernel.comparable = chosen.better == Better::Higher;
+    Names names;
+    for (const Metric& metric : metrics) names.push_back(metric.name);
+    for (bool first = true; const Node& objective : table.itemsOf("objective")) {
+        const auto exact = std::ranges::find(metrics, objective.text(), &Metric::name);
+        const Metric& chosen = exact != metrics.end() ? *exact : metrics[objective.choice(names)];
+        requireWork(kernel, chosen.name, objective);
+        if (std::exchange(first, false)) {
+            kernel.objective = chosen.name;
+            kernel.comparable = chosen.better == Better::Higher;
+        } else if (chosen.name == kernel.objective ||
+                   contains(kernel.otherObjectives, chosen.name)) {
+            objective.fail(fmt::format("'{}' is an objective twice", chosen.name));
+        } else {
+            kernel.otherObjectives.push_back(chosen.name);
+        }
+    }
+    for (const Node& limit : table.itemsOf("limits")) {
+        for (const std::string& name : kernel.limits.emplace_back(limit.expression(known)).names())
+            requireWork(kernel, name, limit);
     }
     if (const Node* comparable = table.find("comparable")) kernel.comparable = comparable->flag();
 }
@@ -196,7 +207,7 @@ void readTomlKernel(Kernel& kernel, const Node& root, const LoadOptions& options
                                  "constraints",  "default",         "arguments",    "symbols",
                                  "tolerance",    "reference",       "bytes",        "flops",
                                  "metrics",      "objective",       "comparable",   "cache",
-                                 "timeout",      "compile_timeout", "search"});
+                                 "timeout",      "compile_timeout", "search",       "limits"});
     readConstants(kernel, root, options.constants);
     readSpace(kernel, table);
     if (options.spaceOnly) return;

@@ -148,10 +148,9 @@ private:
         std::map<Configuration, const Result*> winners;
         for (Finalist& finalist : finalists) {
             const Result& result = finalist.result;
-            const auto [winner, isFirst] = winners.try_emplace(
-                kernel.comparable ? Configuration()
-                                  : problemOf(kernel.parameters, result.configuration),
-                &result);
+            if (!costOf(m_ledger.run(), result)) continue;  // its new time breaks a limit
+            const auto [winner, isFirst] =
+                winners.try_emplace(contestOf(kernel, result.configuration), &result);
             finalist.winner = isFirst;
             finalist.tied = !isFirst && tie(*winner->second, result);
         }

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "core/search/pareto.h"
+
 namespace hone {
 namespace {
 
@@ -59,7 +61,7 @@ Standard Ledger::standard(const Configuration& configuration) {
                              m_run.objective == metric::Bandwidth ||
                              m_run.objective == metric::Throughput;
     if (const auto best = m_standings.bestTime.find(problem);
-        fastestWins && best != m_standings.bestTime.end()) {
+        fastestWins && m_run.otherObjectives.empty() && best != m_standings.bestTime.end()) {
         standard.bestTime = best->second;
     }
     if (m_run.checking != Checking::Majority) return standard;
@@ -163,6 +165,7 @@ void Ledger::rank(const Result& result) {
     Standings& standings = m_standings;
     ++standings.counts.at(static_cast<std::size_t>(result.status));
     if (result.reused) ++standings.reused;
+    if (result.overLimit) ++standings.overLimit;
     if (result.status != Status::Ok) standings.firstFailure.try_emplace(result.status, result);
     const std::optional<double> cost = costOf(m_run, result);
     if (!cost) return;
@@ -174,7 +177,7 @@ void Ledger::rank(const Result& result) {
         standings.bestTime.try_emplace(problem, result.metrics[metric::Time]).first->second;
     time = std::min(time, result.metrics[metric::Time]);
     std::vector<Result>& leaders =
-        standings.leaders[m_planner.kernel().comparable ? Configuration() : problem];
+        standings.leaders[contestOf(m_planner.kernel(), result.configuration)];
     leaders.insert(std::ranges::find_if(
                        leaders, [&](const Result& other) { return *cost < costOf(m_run, other); }),
                    result);
@@ -221,12 +224,31 @@ void Ledger::commit() {
         m_observer.resultArrived(record.result, record.detail);
 }
 
+std::vector<Result> Ledger::front() const {
+    std::map<Configuration, std::vector<Result>> problems;
+    m_store.forEachResult(m_run, [&](const Result& result) {
+        if (costOf(m_run, result))
+            problems[contestOf(m_planner.kernel(), result.configuration)].push_back(result);
+    });
+    std::vector<Result> front;
+    for (auto& [problem, results] : problems) {
+        std::ranges::stable_sort(results, {},
+                                 [&](const Result& result) { return costOf(m_run, result); });
+        std::vector<std::vector<double>> costs;
+        for (const Result& result : results) costs.push_back(costsOf(m_run, result));
+        for (const std::size_t at : paretoFront(costs)) front.push_back(results[at]);
+    }
+    return front;
+}
+
 void Ledger::end(RunState state, Summary& summary) {
     m_run.state = state;
     commit();
     summary.run = m_run;
     summary.counts = m_standings.counts;
     summary.reused = m_standings.reused;
+    summary.overLimit = m_standings.overLimit;
+    if (!m_run.otherObjectives.empty()) summary.front = front();
     summary.notes = m_notes;
     for (const auto& [status, result] : m_standings.firstFailure)
         summary.failures.emplace_back(result, m_store.detail(result.id));

@@ -12,6 +12,7 @@ namespace hone {
 struct Standings {
     std::array<std::uint64_t, statusNames.size()> counts{};
     std::uint64_t reused = 0;
+    std::uint64_t overLimit = 0;
     /// The few best of each problem, best first.
     std::map<Configuration, std::vector<Result>> leaders;
     std::map<Configuration, double> bestTime;
@@ -52,6 +53,7 @@ private:
     void enter(Record& record, const Launch& launch);
     void store(Record& record);
     void rank(const Result& result);
+    [[nodiscard]] std::vector<Result> front() const;
     void changeLeader(std::int64_t from, std::int64_t to);
 
     Planner& m_planner;

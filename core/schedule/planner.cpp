@@ -21,6 +21,10 @@ Configuration problemOf(std::span<const Parameter> parameters, Configuration con
     return configuration;
 }
 
+Configuration contestOf(const Kernel& kernel, const Configuration& configuration) {
+    return kernel.comparable ? Configuration() : problemOf(kernel.parameters, configuration);
+}
+
 Planner::Planner(const Kernel& kernel, DeviceInfo device, bool check)
     : m_kernel(kernel), m_device(std::move(device)), m_builder(kernel, kernel.program, m_device) {
     bool hasOutput = false;

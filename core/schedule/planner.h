@@ -47,5 +47,7 @@ private:
 
 /// The configuration with every parameter that doesn't change the problem at its first value.
 Configuration problemOf(std::span<const Parameter> parameters, Configuration configuration);
+/// Equal for the configurations that compete for one win.
+Configuration contestOf(const Kernel& kernel, const Configuration& configuration);
 
 }  // namespace hone

@@ -31,8 +31,12 @@ Run describeRun(const Planner& planner) {
             .parameters = kernel.parameters,
             .metrics = builtinMetrics()};
     for (const UserMetric& user : kernel.metrics) run.metrics.push_back(user.metric);
-    run.objective =
-        std::ranges::find(run.metrics, kernel.objective, &Metric::name) - run.metrics.begin();
+    const auto positionOf = [&](const std::string& name) -> std::size_t {
+        return std::ranges::find(run.metrics, name, &Metric::name) - run.metrics.begin();
+    };
+    run.objective = positionOf(kernel.objective);
+    for (const std::string& name : kernel.otherObjectives)
+        run.otherObjectives.push_back(positionOf(name));
     return run;
 }
 
@@ -69,7 +73,8 @@ void scoreSamples(const Planner& planner, const Launch& launch, Record& record) 
     metrics[metric::Bandwidth] = bytes / time.value / 1e6;
     metrics[metric::Throughput] = flops / time.value / 1e6;
     record.result.impossible = time.value / 1e3 < transferFloor(planner.device(), bytes);
-    if (kernel.metrics.empty()) return;
+    record.result.overLimit = false;
+    if (kernel.metrics.empty() && kernel.limits.empty()) return;
 
     Scope scope = launch.scope;
     for (std::size_t at = 0; at < metrics.size(); ++at)
@@ -85,6 +90,8 @@ void scoreSamples(const Planner& planner, const Launch& launch, Record& record) 
         metrics.push_back(value);
         scope[user.metric.name] = Value{value};
     }
+    for (const Expression& limit : kernel.limits)
+        record.result.overLimit |= timed && !limit.holds(scope);
 }
 
 Record recordOf(const Planner& planner, const Finished& finished) {

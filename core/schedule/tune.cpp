@@ -9,7 +9,8 @@
 #include "core/project/load.h"
 #include "core/schedule/common_failure.h"
 #include "core/schedule/final_round.h"
-#include "core/search/strategy.h"
+#include "core/schedule/priors.h"
+#include "core/schedule/search.h"
 
 namespace hone {
 namespace {
@@ -22,36 +23,12 @@ std::uint64_t fingerprint(const Configuration& configuration) {
         .low;
 }
 
-/// What to search, and for how long.
-struct Search {
-    Search(const Kernel& kernel, const TuneOptions& options)
-        : space(kernel.parameters, kernel.constraints, kernel.constants),
-          settings{options.strategy.value_or(kernel.strategy.value_or("auto")),
-                   options.seed.value_or(kernel.seed.value_or(0)),
-                   options.budget ? options.budget : kernel.budget},
-          timeBudget(options.timeBudget ? options.timeBudget : kernel.timeBudget),
-          listed(options.configurations.has_value()),
-          strategy(listed ? makeListStrategy(*options.configurations)
-                          : makeStrategy(space, settings)) {
-        const long double available = listed ? options.configurations->size() : space.size().value;
-        total = static_cast<std::uint64_t>(
-            std::min<long double>(available, settings.budget.value_or(INT64_MAX)));
-        if (listed) settings.strategy = "list";
-    }
-
-    Space space;
-    SearchOptions settings;
-    std::optional<Seconds> timeBudget;
-    bool listed;
-    std::unique_ptr<Strategy> strategy;
-    std::uint64_t total = 0;
-};
-
-Run runOf(const Planner& planner, const Search& search) {
+Run runOf(const Planner& planner, const Search& search, const std::string& label) {
     const Kernel& kernel = planner.kernel();
     Run run = describeRun(planner);
     run.strategy = search.settings.strategy;
     run.seed = search.settings.seed;
+    run.label = label;
     // The budgets are left out, so that a larger one carries on from a smaller.
     std::string command = fmt::format("{}\n{}\n{}\n{} {} {}\n{}\n{}", run.kernel, run.deviceName,
                                       run.driver, run.strategy, run.seed, nameOf(run.checking),
@@ -83,6 +60,8 @@ public:
 
     void run(bool reuse, Summary& summary) {
         m_reuse = reuse;
+        m_search.begin(reuse && !m_search.listed ? findPriors(m_ledger.store(), m_ledger.run())
+                                                 : std::vector<Prior>());
         if (reuse && !m_search.listed) resume();
         const std::optional<Configuration>& fallback = m_planner.kernel().defaultConfiguration;
         if (fallback && !m_search.listed && m_search.space.contains(*fallback)) start(*fallback);
@@ -116,7 +95,7 @@ private:
     std::string search() {
         // Far ahead, the pool finds duplicates and fills batches. A learner would propose blind.
         const std::size_t window =
-            m_search.strategy->learns() ? usableCores() + 1 : 64 * usableCores();
+            m_search.strategy->learns() ? m_search.settings.inFlight : 64 * usableCores();
         while (true) {
             if (m_commonFailure.established() && m_done < m_search.total) {
                 return fmt::format(
@@ -188,8 +167,8 @@ private:
 
     void learn(const Record& record, bool refused) {
         ++m_done;
-        const std::optional<double> cost = costOf(m_ledger.run(), record.result);
-        m_search.strategy->tell(record.result.configuration, cost ? Costs{*cost} : Costs());
+        m_search.strategy->tell(record.result.configuration,
+                                costsOf(m_ledger.run(), record.result));
         if (m_search.listed) return;
         const std::vector<Configuration> probes = m_commonFailure.observe(record, refused);
         if (probes.empty()) return;
@@ -258,7 +237,7 @@ Summary tune(const Kernel& kernel, const TuneOptions& options, TuneObserver& obs
         ledger.emplace(
             *planner,
             options.database.empty() ? defaultDatabase(kernel.projectPath) : options.database,
-            runOf(*planner, search), observer, clock);
+            runOf(*planner, search, options.label), observer, clock);
         for (const std::string& note : kernel.notes) ledger->note(note);
         Tuning(search, *planner, machine, *ledger, observer, clock).run(options.reuse, summary);
     } catch (const Stopped&) {

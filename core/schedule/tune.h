@@ -19,8 +19,11 @@ struct TuneOptions {
     /// Try these, in this order, instead of searching.
     std::optional<std::vector<Configuration>> configurations;
     bool check = true;
-    /// Take results of earlier runs where nothing that matters has changed.
+    /// Take results of earlier runs where nothing that matters has changed, and let others guide
+    /// the search.
     bool reuse = true;
+    /// Stored with the run.
+    std::string label;
 };
 
 struct Progress {
@@ -53,8 +56,12 @@ struct Summary {
     /// By Status; reused results included.
     std::array<std::uint64_t, statusNames.size()> counts{};
     std::uint64_t reused = 0;
+    /// Correct, but breaking a limit.
+    std::uint64_t overLimit = 0;
     /// The best correct result of each problem, best first.
     std::vector<Result> winners;
+    /// With several objectives: the results that no other of their problem beats in all of them.
+    std::vector<Result> front;
     /// Best first; empty if the run was stopped before its final round ended.
     std::vector<Finalist> finalists;
     /// Why the search ended, as a sentence.

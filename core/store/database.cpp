@@ -20,7 +20,7 @@ CREATE TABLE runs (
     id INTEGER PRIMARY KEY, uuid TEXT NOT NULL UNIQUE, started TEXT NOT NULL, seconds REAL NOT NULL,
     state TEXT NOT NULL, kernel TEXT NOT NULL, device TEXT NOT NULL, device_name TEXT NOT NULL,
     driver TEXT NOT NULL, compiler TEXT NOT NULL, strategy TEXT NOT NULL, seed INTEGER NOT NULL,
-    checking TEXT NOT NULL, objective INTEGER NOT NULL, command TEXT NOT NULL,
+    checking TEXT NOT NULL, objectives TEXT NOT NULL, label TEXT NOT NULL, command TEXT NOT NULL,
     timeout_s REAL NOT NULL, compile_timeout_s REAL NOT NULL);
 CREATE TABLE parameters (
     run INTEGER NOT NULL REFERENCES runs, position INTEGER NOT NULL, name TEXT NOT NULL,
@@ -36,8 +36,9 @@ CREATE TABLE files (
 CREATE TABLE results (
     id INTEGER PRIMARY KEY, run INTEGER NOT NULL REFERENCES runs, configuration TEXT NOT NULL,
     status TEXT NOT NULL, limiter TEXT NOT NULL, reused INTEGER NOT NULL,
-    throttled INTEGER NOT NULL, impossible INTEGER NOT NULL, arrived_s REAL NOT NULL,
-    user_metrics TEXT NOT NULL, time_ms REAL, time_error_ms REAL, samples REAL, gb_per_s REAL,
+    throttled INTEGER NOT NULL, impossible INTEGER NOT NULL, over_limit INTEGER NOT NULL,
+    arrived_s REAL NOT NULL, user_metrics TEXT NOT NULL,
+    time_ms REAL, time_error_ms REAL, samples REAL, gb_per_s REAL,
     gflop_per_s REAL, registers REAL, spill_bytes REAL, shared_bytes REAL, occupancy REAL,
     max_block_size REAL, block_multiple REAL, clock_mhz REAL, compile_ms REAL);
 CREATE INDEX results_by_run ON results (run);
@@ -139,7 +140,7 @@ std::shared_ptr<sqlite3> open(const std::filesystem::path& file, Mode mode) {
 const std::string& resultColumns() {
     static const std::string columns = [] {
         std::string text =
-            "configuration, status, limiter, reused, throttled, impossible, arrived_s, "
+            "configuration, status, limiter, reused, throttled, impossible, over_limit, arrived_s, "
             "user_metrics";
         for (const Metric& metric : builtinMetrics()) text += ", " + metric.name;
         return text;
@@ -156,10 +157,11 @@ void readResult(const Query& row, Result& result) {
     result.reused = row.integer(4) != 0;
     result.throttled = row.integer(5) != 0;
     result.impossible = row.integer(6) != 0;
-    result.arrived = row.number(7);
+    result.overLimit = row.integer(7) != 0;
+    result.arrived = row.number(8);
     result.metrics.resize(metric::BuiltinCount);
-    for (int at = 0; at < metric::BuiltinCount; ++at) result.metrics[at] = row.number(9 + at);
-    readNumbers(row.view(8), result.metrics);
+    for (int at = 0; at < metric::BuiltinCount; ++at) result.metrics[at] = row.number(10 + at);
+    readNumbers(row.view(9), result.metrics);
 }
 
 void addResult(Query& query, const Result& result) {
@@ -170,7 +172,11 @@ void addResult(Query& query, const Result& result) {
     }
     query.add(fmt::format("[{}]", fmt::join(result.configuration, ",")));
     query.add(nameOf(result.status)).add(nameOf(result.limiter));
-    query.add(result.reused).add(result.throttled).add(result.impossible).add(result.arrived);
+    query.add(result.reused)
+        .add(result.throttled)
+        .add(result.impossible)
+        .add(result.overLimit)
+        .add(result.arrived);
     query.add(fmt::format("[{}]", fmt::join(userMetrics, ",")));
     for (int at = 0; at < metric::BuiltinCount; ++at) query.add(result.metrics.at(at));
 }

@@ -22,7 +22,7 @@ void readResult(const Query& row, Result& result);
 void addResult(Query& query, const Result& result);
 
 /// The number of columns that readResult() takes.
-inline constexpr int resultColumnCount = 9 + metric::BuiltinCount;
+inline constexpr int resultColumnCount = 10 + metric::BuiltinCount;
 
 /// From message, log and samples, starting at `column`.
 ResultDetail readDetail(const Query& row, int column);

@@ -40,13 +40,15 @@ void Recorder::beginWriting() {
 void Recorder::begin(Run& run, std::span<const SourceFile> files, const TimeLimits& limits) {
     beginWriting();
     sqlite3* database = m_database.get();
+    Json objectives(run.otherObjectives);
+    objectives.insert(objectives.begin(), run.objective);
     sql::Query row(database,
                    "INSERT INTO runs VALUES (NULL, lower(hex(randomblob(16))), "
                    "strftime('%Y-%m-%dT%H:%M:%SZ', 'now'), " +
-                       placeholders(14) + ") RETURNING id, uuid, started");
+                       placeholders(15) + ") RETURNING id, uuid, started");
     row.with(run.seconds, nameOf(run.state), run.kernel, run.device, run.deviceName, run.driver,
-             run.compiler, run.strategy, run.seed, nameOf(run.checking), run.objective, run.command,
-             limits.launch.count(), limits.compile.count())
+             run.compiler, run.strategy, run.seed, nameOf(run.checking), objectives.dump(),
+             run.label, run.command, limits.launch.count(), limits.compile.count())
         .next();
     m_run = run.id = row.integer(0);
     run.uuid = row.text(1);

@@ -12,10 +12,29 @@ std::string_view nameOf(RunState state) {
     return runStateNames.at(static_cast<std::size_t>(state));
 }
 
+namespace {
+
+double signedValue(const Run& run, const Result& result, std::size_t metric) {
+    const double value = result.metrics.at(metric);
+    return run.metrics[metric].better == Better::Lower ? value : -value;
+}
+
+}  // namespace
+
 std::optional<double> costOf(const Run& run, const Result& result) {
-    const double value = result.metrics.at(run.objective);
-    if (result.status != Status::Ok || std::isnan(value)) return {};
-    return run.metrics[run.objective].better == Better::Lower ? value : -value;
+    const double cost = signedValue(run, result, run.objective);
+    if (result.status != Status::Ok || result.overLimit || !std::isfinite(cost)) return {};
+    return cost;
+}
+
+std::vector<double> costsOf(const Run& run, const Result& result) {
+    const std::optional<double> first = costOf(run, result);
+    if (!first) return {};
+    std::vector<double> costs{*first};
+    for (const std::size_t metric : run.otherObjectives) {
+        if (!std::isfinite(costs.emplace_back(signedValue(run, result, metric)))) return {};
+    }
+    return costs;
 }
 
 }  // namespace hone

@@ -39,6 +39,9 @@ struct Run {
     std::vector<Metric> metrics;
     /// A position in `metrics`.
     std::size_t objective = metric::Time;
+    std::vector<std::size_t> otherObjectives;
+    /// Such as the size in a sweep.
+    std::string label;
     /// Equal for runs of the same command on the same files, which resume each other.
     std::string command;
 };
@@ -59,6 +62,8 @@ struct Result {
     bool throttled = false;
     /// Faster than the device can move the kernel's declared bytes.
     bool impossible = false;
+    /// It breaks one of the project's limits, and so cannot win.
+    bool overLimit = false;
     /// Seconds from the start of the run.
     double arrived = 0;
 };
@@ -104,6 +109,8 @@ inline constexpr std::array<std::string_view, 4> runStateNames{"running", "finis
 
 /// The objective, negated if it is to be maximised. Nothing for a result that cannot win.
 std::optional<double> costOf(const Run& run, const Result& result);
+/// The same for all objectives; empty where any is missing.
+std::vector<double> costsOf(const Run& run, const Result& result);
 
 std::string_view nameOf(Checking checking);
 std::string_view nameOf(RunState state);

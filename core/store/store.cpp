@@ -31,6 +31,17 @@ void readDefinitions(sqlite3* database, Run& run) {
     }
 }
 
+void readObjectives(std::string_view text, Run& run) {
+    for (const Json& position : Json::parse(text, nullptr, false)) {
+        if (position.is_number_unsigned() && position < run.metrics.size())
+            run.otherObjectives.push_back(position);
+    }
+    if (run.otherObjectives.empty())
+        throw InputError("the database is damaged: a run has no objective");
+    run.objective = run.otherObjectives.front();
+    run.otherObjectives.erase(run.otherObjectives.begin());
+}
+
 void requireFit(const Run& run, const Result& result) {
     bool fits = result.configuration.size() == run.parameters.size() &&
                 result.metrics.size() == run.metrics.size();
@@ -48,9 +59,10 @@ Store::Store(const std::filesystem::path& file) : m_database(sql::open(file, sql
 
 std::vector<Run> Store::runs() const {
     std::vector<Run> runs;
-    Query row(m_database.get(),
-              "SELECT id, uuid, started, seconds, state, kernel, device, device_name, driver, "
-              "compiler, strategy, seed, checking, objective, command FROM runs ORDER BY id");
+    Query row(
+        m_database.get(),
+        "SELECT id, uuid, started, seconds, state, kernel, device, device_name, driver, "
+        "compiler, strategy, seed, checking, label, command, objectives FROM runs ORDER BY id");
     while (row.next()) {
         runs.push_back({.id = row.integer(0),
                         .uuid = row.text(1),
@@ -65,9 +77,10 @@ std::vector<Run> Store::runs() const {
                         .strategy = row.text(10),
                         .seed = static_cast<std::uint64_t>(row.integer(11)),
                         .checking = sql::fromName<Checking>(checkingNames, row.view(12)),
-                        .objective = static_cast<std::size_t>(row.integer(13)),
+                        .label = row.text(13),
                         .command = row.text(14)});
         readDefinitions(m_database.get(), runs.back());
+        readObjectives(row.view(15), runs.back());
     }
     return runs;
 }

@@ -120,6 +120,30 @@ std::optional<Diagram> Diagram::build(const Definition& definition, const Progra
     return diagram;
 }
 
+Diagram Diagram::of(std::vector<Configuration> configurations) {
+    std::ranges::sort(configurations);
+    Diagram diagram;
+    for (std::size_t at = 0; at < configurations.front().size(); ++at)
+        diagram.m_layers.push_back({at});
+    const Configuration* previous = nullptr;
+    for (const Configuration& configuration : configurations) {
+        const std::size_t fork =
+            previous == nullptr
+                ? 0
+                : std::ranges::mismatch(configuration, *previous).in1 - configuration.begin();
+        for (std::size_t at = fork; at < configuration.size(); ++at) {
+            Layer& layer = diagram.m_layers[at];
+            const auto edge = static_cast<std::uint32_t>(layer.edges.size());
+            if (at > fork || previous == nullptr) layer.firstEdge.push_back(edge);
+            layer.edges.push_back({configuration[at], edge});
+        }
+        previous = &configuration;
+    }
+    for (Layer& layer : diagram.m_layers) layer.firstEdge.push_back(layer.edges.size());
+    diagram.countPaths();
+    return diagram;
+}
+
 Configuration Diagram::pathTo(std::uint32_t end, std::size_t parameters) const {
     Configuration configuration(parameters);
     std::uint32_t node = end;

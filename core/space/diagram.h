@@ -42,6 +42,8 @@ public:
     /// Nothing where it takes more than `effort`.
     static std::optional<Diagram> build(const Definition& definition, const Program& program,
                                         Effort effort);
+    /// A tree of at least one configuration, of at least one parameter.
+    static Diagram of(std::vector<Configuration> configurations);
 
     [[nodiscard]] const std::vector<Layer>& layers() const { return m_layers; }
     [[nodiscard]] long double size() const { return m_layers.front().paths(0); }

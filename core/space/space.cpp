@@ -26,9 +26,10 @@ std::string Count::text() const {
 
 /// A path is a choice of one path through each diagram. In an exact space, each is a configuration.
 struct Space::Structure {
-    explicit Structure(space::Definition given)
+    /// `listed` takes the place of the constraints.
+    explicit Structure(space::Definition given, std::optional<Diagram> listed = {})
         : definition(std::move(given)),
-          components(decompose(definition)),
+          components(listed ? std::vector{Component{{std::move(*listed)}}} : decompose(definition)),
           turns(definition.parameters.size()) {
         for (const Component& component : components) {
             for (const Diagram& diagram : component.diagrams) {
@@ -82,6 +83,15 @@ Space::Space(std::vector<Parameter> parameters, const std::vector<Expression>& c
              const Scope& constants)
     : m_structure(std::make_shared<const Structure>(
           space::Definition(std::move(parameters), constraints, constants))) {}
+
+Space::Space(std::shared_ptr<const Structure> structure) : m_structure(std::move(structure)) {}
+
+Space Space::of(std::vector<Parameter> parameters, std::vector<Configuration> configurations) {
+    if (configurations.empty()) throw InputError("there are no configurations");
+    if (parameters.empty()) return {{}, {}, {}};
+    return Space(std::make_shared<const Structure>(space::Definition(std::move(parameters), {}, {}),
+                                                   Diagram::of(std::move(configurations))));
+}
 
 const std::vector<Parameter>& Space::parameters() const {
     return m_structure->definition.parameters;

@@ -33,6 +33,9 @@ public:
     /// may surface only when a member function meets that configuration.
     Space(std::vector<Parameter> parameters, const std::vector<Expression>& constraints,
           const Scope& constants);
+    /// Exactly these configurations, in any order and with any repeats. Throws InputError where
+    /// there is none.
+    static Space of(std::vector<Parameter> parameters, std::vector<Configuration> configurations);
 
     [[nodiscard]] const std::vector<Parameter>& parameters() const;
     [[nodiscard]] Count cartesianSize() const;
@@ -49,9 +52,11 @@ public:
     [[nodiscard]] Walk shuffle(std::uint64_t seed) const;
 
 private:
+    struct Structure;
+
+    explicit Space(std::shared_ptr<const Structure> structure);
     [[nodiscard]] Walk drawWithoutRepeats(std::uint64_t seed) const;
 
-    struct Structure;
     std::shared_ptr<const Structure> m_structure;
 };
 

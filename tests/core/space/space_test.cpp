@@ -139,6 +139,21 @@ TEST_CASE("a space agrees with brute force") {
     }));
 }
 
+TEST_CASE("a listed space holds exactly its list") {
+    CHECK(rc::check([] {
+        const std::vector parameters = numbered(*rc::gen::element(1, 2, 4), "range(3)");
+        const std::vector<Configuration> all = cartesianProduct(parameters);
+        const auto listed = *rc::gen::nonEmpty(
+            rc::gen::container<std::vector<Configuration>>(rc::gen::elementOf(all)));
+        const std::set distinct(listed.begin(), listed.end());
+        const Space space = Space::of(parameters, listed);
+        RC_ASSERT(take(space.enumerate()) == std::vector(distinct.begin(), distinct.end()));
+        for (const Configuration& one : all)
+            RC_ASSERT(space.contains(one) == distinct.contains(one));
+    }));
+    CHECK_THROWS_AS(Space::of(numbered(2, "range(3)"), {}), InputError);
+}
+
 TEST_CASE("a space in another order of parameters is still complete") {
     const std::vector parameters = numbered(4, "range(1, 31)");
     const std::vector<std::string> texts{"(p0 * 31 + p1) * p2 % 97 > p3", "p3 * p2 == 30",

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "core/base/text.h"
+#include "core/search/learners.h"
 
 namespace hone {
 namespace {
@@ -45,8 +46,11 @@ std::unique_ptr<Strategy> makeRandom(const Space& space, const SearchOptions& op
 }
 
 std::unique_ptr<Strategy> makeAuto(const Space& space, const SearchOptions& options) {
-    const bool fits = !options.budget || space.size().value <= *options.budget;
-    return fits ? makeExhaustive(space, options) : makeRandom(space, options);
+    // A model would try about as many before it could tell that it is done.
+    constexpr std::uint64_t small = 200;
+    const std::uint64_t budget = options.budget.value_or(small);
+    const bool whole = space.size().value <= budget && budget < openEnded;
+    return whole ? makeExhaustive(space, options) : search::makeModelSearch(space, options);
 }
 
 struct Entry {
@@ -54,8 +58,12 @@ struct Entry {
     std::unique_ptr<Strategy> (*make)(const Space&, const SearchOptions&);
 };
 
-constexpr Entry strategies[]{
-    {"auto", makeAuto}, {"exhaustive", makeExhaustive}, {"random", makeRandom}};
+constexpr Entry strategies[]{{"auto", makeAuto},
+                             {"exhaustive", makeExhaustive},
+                             {"random", makeRandom},
+                             {"genetic", search::makeGenetic},
+                             {"annealing", search::makeAnnealing},
+                             {"local", search::makeLocal}};
 
 }  // namespace
 

@@ -36,10 +36,14 @@ public:
     [[nodiscard]] virtual std::string ending() const { return {}; }
 };
 
+/// The budget of a search that may be cut short at any time, so that its order matters.
+inline constexpr std::uint64_t openEnded = 1'000'000'000;
+
 struct SearchOptions {
     std::string strategy = "auto";
     std::uint64_t seed = 0;
-    /// The most configurations that will be tried. The caller enforces it.
+    /// The most configurations that will be tried. The caller enforces it. Anything from
+    /// `openEnded` up means the same. Without one, `auto` decides when to stop.
     std::optional<std::uint64_t> budget;
     /// The length of Costs.
     std::size_t objectives = 1;

@@ -53,11 +53,23 @@ TEST_CASE("random search doesn't repeat itself in a space of any size") {
 TEST_CASE("auto is exhaustive where the space fits the budget") {
     CHECK(run({"auto", 3}) == run({"exhaustive"}));
     CHECK(run({"auto", 3, 45}) == run({"exhaustive"}));
-    CHECK(run({"auto", 3, 44}) == run({"random", 3}));
+    CHECK_FALSE(std::ranges::is_sorted(run({"auto", 3, 44})));
+    CHECK_FALSE(std::ranges::is_sorted(run({"auto", 3, openEnded})));
+}
+
+TEST_CASE("every strategy covers a space once, however many proposals are pending") {
+    const SearchOptions options{GENERATE(from_range(strategyNames())), 5, openEnded};
+    const Configurations all = run({"exhaustive"});
+    CHECK(std::ranges::is_permutation(run(options), all));
+    const auto strategy = makeStrategy(makeSpace(2), options);
+    Configurations pending;
+    while (const auto next = strategy->ask()) pending.push_back(*next);
+    CHECK(std::ranges::is_permutation(pending, all));
 }
 
 TEST_CASE("what was told is never proposed") {
-    const auto strategy = makeStrategy(makeSpace(2), {GENERATE(from_range(strategyNames()))});
+    const auto strategy =
+        makeStrategy(makeSpace(2), {GENERATE(from_range(strategyNames())), 0, 44});
     strategy->tell({3, 4}, {});
     const Configurations tried = run(*strategy);
     CHECK(tried.size() == 44);

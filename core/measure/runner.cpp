@@ -77,7 +77,8 @@ void Runner::measure(const Trial& trial, Measurement& measurement) {
         measurement.clockMhz = first.clockMhz;
         return;
     }
-    while (const unsigned wanted = samplesWanted(measurement.samples, trial.sampling.best)) {
+    while (const unsigned wanted = samplesWanted(measurement.samples, trial.sampling.best,
+                                                 watch.elapsed().count() * 1e3)) {
         collect(trial, call, wanted, measurement);
     }
     measurement.seconds[2] = watch.lap().count();

@@ -44,7 +44,7 @@ bool hopelessAtOnce(double milliseconds, double best) {
     return milliseconds > longMilliseconds && milliseconds > 1.25 * best;
 }
 
-unsigned samplesWanted(std::span<const float> samples, double best) {
+unsigned samplesWanted(std::span<const float> samples, double best, double spent) {
     constexpr std::size_t most = 64;
     constexpr double budgetMilliseconds = 20;
     if (samples.size() < 2) return 2 - samples.size();
@@ -56,7 +56,8 @@ unsigned samplesWanted(std::span<const float> samples, double best) {
     const Estimate time = estimate(samples);
     const double target = time.value > 1.05 * best ? 0.02 : 0.005;
     if (time.error <= target * time.value || samples.size() >= most) return 0;
-    const double affordable = budgetMilliseconds / time.value - static_cast<double>(samples.size());
+    const double affordable =
+        (budgetMilliseconds / spent - 1) * static_cast<double>(samples.size());
     const auto doubling = static_cast<double>(std::min(samples.size(), most - samples.size()));
     return static_cast<unsigned>(std::clamp(affordable, 0.0, doubling));
 }

@@ -13,7 +13,8 @@ Estimate estimate(std::span<const float> samples);
 /// Whether one sample of this length already shows that a configuration cannot lead.
 bool hopelessAtOnce(double milliseconds, double best);
 
-/// How many more samples to take; 0 to stop. `best` is the best time so far, or NaN.
-unsigned samplesWanted(std::span<const float> samples, double best);
+/// How many more samples to take; 0 to stop. `best` is the best time so far, or NaN. `spent` is
+/// what these samples have cost, with restoring and flushing. Both are in milliseconds.
+unsigned samplesWanted(std::span<const float> samples, double best, double spent);
 
 }  // namespace hone

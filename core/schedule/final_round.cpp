@@ -64,12 +64,11 @@ private:
     bool timeInTurn() {
         constexpr double budgetMilliseconds = 1000;
         constexpr double visitMilliseconds = 1;
-        constexpr double flushMilliseconds = 0.05;
+        const double flushMilliseconds = m_planner.device().isCpu ? 0.5 : 0.05;
         double lap = 0;
         for (const auto& [configuration, entrant] : m_entrants)
             lap += 2 * entrant.record.result.metrics[metric::Time];
-        const int rounds = static_cast<int>(
-            std::clamp(budgetMilliseconds / lap, 2.0, m_planner.device().isCpu ? 10.0 : 6.0));
+        const int rounds = static_cast<int>(std::clamp(budgetMilliseconds / lap, 2.0, 6.0));
         for (int round = 0; round < rounds; ++round) {
             for (const auto& [configuration, entrant] : m_entrants) {
                 const double time = entrant.record.result.metrics[metric::Time];

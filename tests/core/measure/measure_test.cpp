@@ -75,10 +75,11 @@ TEST_CASE("the interval covers the true time about 95 times in 100, outliers or 
 
 TEST_CASE("sampling stops early for the hopeless, and goes on for a noisy leader") {
     const std::vector<float> noisy{0.010F, 0.012F, 0.011F, 0.013F, 0.009F};
-    CHECK(samplesWanted(std::span(noisy).first(2), 0.005) == 0);
-    CHECK(samplesWanted(noisy, 0.011) > 0);
-    CHECK(samplesWanted(noisy, unknown) > 0);
-    CHECK(samplesWanted(std::vector<float>(5, 0.01F), 0.01) == 0);
+    CHECK(samplesWanted(std::span(noisy).first(2), 0.005, 1) == 0);
+    CHECK(samplesWanted(noisy, 0.011, 1) > 0);
+    CHECK(samplesWanted(noisy, 0.011, 25) == 0);
+    CHECK(samplesWanted(noisy, unknown, 1) > 0);
+    CHECK(samplesWanted(std::vector<float>(5, 0.01F), 0.01, 1) == 0);
 }
 
 TEST_CASE("occupancy names what limits it") {

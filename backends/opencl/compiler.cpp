@@ -63,7 +63,8 @@ private:
         std::string image =
             isPocl(m_device) ? m_pocl.binary(program.get(), build) : binaryOf(program.get());
         if (image.empty()) {
-            built.log += "\nerror: the compiler failed to generate machine code";
+            built.status = Status::Crash;
+            built.message = "the compiler failed to generate machine code";
             return built;
         }
         if (build.wantAssembly && image.starts_with("//"))

@@ -89,7 +89,7 @@ struct Binary {
 struct Built {
     Hash key;
     bool alone = false;
-    /// Ok, CompileError, or Timeout.
+    /// Ok, CompileError, Timeout, or Crash where the compiler failed without judging the code.
     Status status = Status::Ok;
     std::string message;
     std::string log;

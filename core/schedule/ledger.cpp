@@ -73,7 +73,8 @@ Standard Ledger::standard(const Configuration& configuration) {
 
 Record Ledger::add(const Finished& finished) {
     Record record = recordOf(m_planner, finished);
-    record.key = m_planner.resultKey(finished.job.plan);
+    // A compiler may crash for want of memory or disk, so that is never reused.
+    if (finished.built.status != Status::Crash) record.key = m_planner.resultKey(finished.job.plan);
     if (m_run.checking == Checking::Majority && record.result.status == Status::Ok) {
         const std::optional<std::size_t> agreement = finished.measurement.agreesWith;
         const std::int64_t founded =

@@ -196,7 +196,9 @@ void Pipeline::accept(const Built& built) {
     auto waiting = m_building.extract({built.key, built.alone});
     if (waiting.empty()) return;
     for (Job& job : waiting.mapped()) {
-        Measurement failure{.status = built.status, .message = built.message};
+        Measurement failure{
+            .status = built.status == Status::Crash ? Status::CompileError : built.status,
+            .message = built.message};
         if (built.status == Status::Ok)
             failure = {.status = Status::LaunchError, .message = refusalOf(job, built.binary)};
         if (!failure.message.empty()) {

@@ -129,7 +129,7 @@ void CompilePool::finish(Slot& slot, std::vector<Built> results) {
         built.seconds = share.count();
         built.batchSize = builds.size();
         built.worker = &slot - m_slots.data();
-        if (built.status == Status::Crash) built.status = Status::CompileError;
+
         if (failed && built.message.empty()) built.message = firstError(built.log);
         built.log.resize(std::min(built.log.size(), longestLog));
         m_deliver(built);

@@ -103,7 +103,7 @@ private:
 
     Sample sampleOf(std::span<const float> merits) {
         // These bound the cost of a proposal.
-        constexpr std::size_t mostFitted = 160;
+        constexpr std::size_t mostFitted = 128;
         constexpr std::size_t mostPending = 64;
         Sample sample{.total = merits.size()};
         for (const std::size_t at : representatives(merits, mostFitted, m_random)) {

@@ -59,9 +59,8 @@ bool isPowerOfTwo(double number) {
 }  // namespace
 
 Encoding::Encoding(const Space& space) {
-    constexpr std::size_t sampleCount = 512;
     Random random;
-    while (m_samples.size() < sampleCount) m_samples.push_back(space.sample(random));
+    m_samples = space.samples(random, 512, 16);
     for (std::size_t at = 0; at < space.parameters().size(); ++at)
         addParameter(at, space.parameters()[at]);
     addProducts(space.parameters());

@@ -139,9 +139,7 @@ private:
         for (const Advice& advice : model.advice()) shortlist.add(advice.favourites());
         // A model that knows nothing is least sure of the corners. Few candidates keep it off them.
         const bool blind = merits.empty();
-        std::vector<Configuration> draws(blind ? 32 : 128);
-        for (Configuration& draw : draws) draw = m_space.sample(m_random);
-        shortlist.add(std::move(draws));
+        shortlist.add(m_space.samples(m_random, blind ? 32 : 128));
         if (!blind) refine(shortlist, merits);
         constexpr std::size_t carriedOver = 32;
         m_runnersUp = shortlist.best(carriedOver);

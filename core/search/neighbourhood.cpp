@@ -8,6 +8,8 @@ namespace hone::search {
 namespace {
 
 constexpr std::size_t mostOtherValues = 24;
+/// Second changes tried in one call. It bounds the work where few neighbours are valid.
+constexpr int mostRepairs = 1000;
 
 }  // namespace
 
@@ -53,18 +55,20 @@ std::vector<std::uint32_t> Neighbourhood::Axis::nearest(std::uint32_t value, std
 }
 
 std::optional<Configuration> Neighbourhood::move(Configuration configuration, const Axis& axis,
-                                                 std::uint32_t value, Random& random) const {
+                                                 std::uint32_t value, int& repairsLeft,
+                                                 Random& random) const {
     configuration[axis.parameter] = value;
     if (m_space.contains(configuration)) return configuration;
     constexpr std::size_t mostGivingWay = 6;
     const std::size_t first = random() % m_axes.size();
-    for (std::size_t turn = 0; turn < m_axes.size(); ++turn) {
+    for (std::size_t turn = 0; turn < m_axes.size() && repairsLeft > 0; ++turn) {
         const Axis& other = m_axes[(first + turn) % m_axes.size()];
         if (&other == &axis) continue;
         std::uint32_t& slot = configuration[other.parameter];
         const std::uint32_t before = slot;
         for (const std::uint32_t instead : other.nearest(before, mostGivingWay, random)) {
             slot = instead;
+            --repairsLeft;
             if (m_space.contains(configuration)) return configuration;
         }
         slot = before;
@@ -85,19 +89,22 @@ std::vector<Configuration> Neighbourhood::around(const Configuration& centre, st
         changes.resize(most);
     }
     std::vector<Configuration> found;
+    int repairsLeft = mostRepairs;
     for (const auto& [axis, value] : changes) {
-        if (auto moved = move(centre, *axis, value, random)) found.push_back(std::move(*moved));
+        if (auto moved = move(centre, *axis, value, repairsLeft, random))
+            found.push_back(std::move(*moved));
     }
     return found;
 }
 
 std::optional<Configuration> Neighbourhood::step(const Configuration& centre,
                                                  Random& random) const {
+    int repairsLeft = mostRepairs;
     for (std::size_t tries = 4 * m_axes.size(); tries > 0; --tries) {
         const Axis& axis = m_axes[random() % m_axes.size()];
         const auto values = axis.nearest(centre[axis.parameter], mostOtherValues, random);
         const std::size_t choice = std::min(random() % values.size(), random() % values.size());
-        if (auto moved = move(centre, axis, values[choice], random)) return moved;
+        if (auto moved = move(centre, axis, values[choice], repairsLeft, random)) return moved;
     }
     return std::nullopt;
 }

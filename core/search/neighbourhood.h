@@ -37,7 +37,8 @@ private:
     };
 
     [[nodiscard]] std::optional<Configuration> move(Configuration configuration, const Axis& axis,
-                                                    std::uint32_t value, Random& random) const;
+                                                    std::uint32_t value, int& repairsLeft,
+                                                    Random& random) const;
 
     Space m_space;
     std::vector<Axis> m_axes;

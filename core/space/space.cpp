@@ -130,6 +130,19 @@ Configuration Space::sample(Random& random) const {
     return configuration;
 }
 
+std::vector<Configuration> Space::samples(Random& random, std::size_t most,
+                                          std::size_t least) const {
+    constexpr long double affordableAttempts = 4;
+    long double attempts = affordableAttempts;
+    for (const Component& component : m_structure->components) {
+        if (component.filter) attempts = std::max(attempts, 1 / component.filter->share);
+    }
+    std::vector<Configuration> draws(
+        std::max<std::size_t>(least, most * affordableAttempts / attempts));
+    for (Configuration& draw : draws) draw = sample(random);
+    return draws;
+}
+
 Space::Walk Space::enumerate() const {
     // In order, a filter might reject the first trillion paths.
     if (!size().exact) return shuffle(0);

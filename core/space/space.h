@@ -43,6 +43,9 @@ public:
     [[nodiscard]] bool contains(const Configuration& configuration) const;
     /// A uniform draw.
     [[nodiscard]] Configuration sample(Random& random) const;
+    /// `most` uniform draws; fewer, down to `least`, where each takes many attempts.
+    [[nodiscard]] std::vector<Configuration> samples(Random& random, std::size_t most,
+                                                     std::size_t least = 1) const;
     /// The first parameter changes slowest, except where another order made counting much cheaper.
     [[nodiscard]] Walk enumerate() const;
     /// The configuration that enumerate() gives at `index`. Throws Error unless the size is exact

@@ -213,6 +213,11 @@ TEST_CASE("a space that cannot be counted is estimated, drawn from and listed") 
     for (const Configuration& one : listed)
         CHECK((space.contains(one) && satisfies(parameters, constraints, one)));
     CHECK_FALSE(space.contains(Configuration(16, 1)));
+
+    // Only one attempt in five or six passes the first constraint.
+    Random random;
+    CHECK(space.samples(random, 100).size() == Approx(74).margin(10));
+    CHECK(space.samples(random, 100, 90).size() == 90);
 }
 
 TEST_CASE("an empty space names the constraint to blame") {

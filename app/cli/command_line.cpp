@@ -61,6 +61,27 @@ void addRunOptions(CLI::App& command, RunArguments& run) {
     command.add_flag("--no-check", run.noCheck, "Don't check outputs");
 }
 
+void addReplayOptions(CLI::App& command, ReplayArguments& replay) {
+    constexpr int most = 100'000;
+    command.add_option("results", replay.results, "A Kernel Tuner cache or a Hone database")
+        ->required();
+    command.add_option("--run", replay.run, "The database's run; the largest by default");
+    command.add_option("--strategy", replay.strategy, "One of: " + join(strategyNames(), ", "));
+    command.add_option("--seeds", replay.seeds, "Search this many times, with seeds from 0")
+        ->check(CLI::Range(1, most));
+    auto* budget =
+        command.add_option("--budget", replay.budget, "Try at most this many; all by default")
+            ->check(wholeNumberFrom(1));
+    command.add_flag("--no-budget", replay.noBudget, "Let auto stop by itself, as in tune")
+        ->excludes(budget);
+    command.add_option("--in-flight", replay.inFlight, "Keep this many proposals pending")
+        ->check(CLI::Range(1, most));
+    command.add_option("--until", replay.until, "End at this percentage of the optimum's speed")
+        ->check(CLI::Range(1.0, 100.0));
+    command.add_option("--prior", replay.priors, "Earlier results to start from; may be repeated")
+        ->allow_extra_args(false);
+}
+
 void addExportOptions(CLI::App& command, ExportArguments& arguments) {
     command.add_option("database", arguments.database, "A results file (NAME.hone.db)")->required();
     command.add_option("--format", arguments.format, "csv by default")
@@ -101,6 +122,10 @@ int runCommandLine(int argc, char** argv) {
                           [&] { return spaceCommand(project, list, json); });
     addProject(space, project);
     space.add_flag("--list", list, "Print the valid ones: as CSV, or with --json as launches");
+    ReplayArguments replay;
+    addReplayOptions(add("replay", "Run a search on a space that is already measured",
+                         [&] { return replayCommand(replay, json); }),
+                     replay);
     ExportArguments exported;
     addExportOptions(
         add("export", "Write a database's results", [&] { return exportCommand(exported); }),

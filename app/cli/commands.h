@@ -44,6 +44,19 @@ struct RunArguments {
     bool noCheck = false;
 };
 
+struct ReplayArguments {
+    std::string results;
+    std::optional<std::int64_t> run;
+    std::string strategy = "auto";
+    std::size_t seeds = 1;
+    std::optional<std::uint64_t> budget;
+    bool noBudget = false;
+    std::size_t inFlight = 1;
+    /// Percent of the optimum's speed.
+    std::optional<double> until;
+    std::vector<std::string> priors;
+};
+
 struct ExportArguments {
     std::string database;
     std::string format = "csv";
@@ -55,6 +68,7 @@ int devicesCommand(bool json);
 int tuneCommand(const TuneArguments& arguments, bool json);
 int runCommand(const RunArguments& arguments, bool json);
 int spaceCommand(const ProjectArguments& project, bool list, bool json);
+int replayCommand(const ReplayArguments& arguments, bool json);
 int exportCommand(const ExportArguments& arguments);
 
 /// Parses the arguments and runs their command.

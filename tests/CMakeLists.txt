@@ -30,6 +30,9 @@ hone_add_tests(cli Catch2::Catch2WithMain)
 add_dependencies(test_backends hone)
 add_dependencies(test_cli hone)
 
+add_executable(proposal_cost benchmarks/proposal_cost.cpp)
+target_link_libraries(proposal_cost PRIVATE hone_core)
+
 # For benchmarks/timing_truth.py. Not every toolkit has CUPTI.
 find_path(CUPTI_HEADERS cupti.h HINTS ${HONE_CUDA_ROOT} PATH_SUFFIXES include extras/CUPTI/include)
 find_library(CUPTI NAMES cupti libcupti.so.13 HINTS ${HONE_CUDA_ROOT} PATH_SUFFIXES lib64 lib extras/CUPTI/lib64)

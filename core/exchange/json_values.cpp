@@ -42,6 +42,7 @@ Json toJson(const Run& run, const Result& result) {
     for (std::size_t at = 0; at < run.metrics.size(); ++at)
         json[run.metrics[at].name] = result.metrics.at(at);
     json["occupancy_limiter"] = nameOf(result.limiter);
+    json["arrived_s"] = result.arrived;
     json["reused"] = result.reused;
     json["throttled"] = result.throttled;
     json["impossible"] = result.impossible;

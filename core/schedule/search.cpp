@@ -100,7 +100,7 @@ Search::Search(const Kernel& searched, const TuneOptions& options)
       timeBudget(options.timeBudget ? options.timeBudget : kernel.timeBudget),
       listed(options.configurations.has_value()) {
     // With a time budget, the strategy must not stop by itself.
-    if (timeBudget && !settings.budget) settings.budget = INT64_MAX;
+    if (timeBudget && !settings.budget) settings.budget = openEnded;
     strategy = listed ? makeListStrategy(*options.configurations) : makeStrategy(space, settings);
     const long double available = listed ? options.configurations->size() : space.size().value;
     total = static_cast<std::uint64_t>(

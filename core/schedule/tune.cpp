@@ -93,9 +93,6 @@ private:
 
     /// Returns why it ended.
     std::string search() {
-        // Far ahead, the pool finds duplicates and fills batches. A learner would propose blind.
-        const std::size_t window =
-            m_search.strategy->learns() ? m_search.settings.inFlight : 64 * usableCores();
         while (true) {
             if (m_commonFailure.established() && m_done < m_search.total) {
                 return fmt::format(
@@ -107,6 +104,10 @@ private:
                 return fmt::format("The time budget of {} is used up.",
                                    formatDuration(*m_search.timeBudget));
             }
+            // Far ahead, the pool finds duplicates and fills batches. A learner would propose
+            // blind.
+            const std::size_t window =
+                m_search.strategy->learns() ? m_search.settings.inFlight : 64 * usableCores();
             // Filling a wide window at once would keep the device waiting.
             constexpr int mostAtOnce = 64;
             int started = 0;

@@ -52,7 +52,7 @@ def ask(hone: Path, *words: object, **environment: str) -> Any:
 def agrees_with_cupti(hone: Path, folder: Path, elements: int, steps: int) -> bool:
     words = ["run", folder / "probe.hone.toml", "--json"]
     words += ["--constant", f"n={elements}", "--constant", f"steps={steps}"]
-    reported = 1e3 * ask(hone, *words)["time_ms"]
+    reported: float = 1e3 * ask(hone, *words)["time_ms"]
     log = folder / f"{elements}-{steps}.txt"
     tracer = hone.parent / "libcupti_durations.so"
     ask(hone, *words, CUDA_INJECTION64_PATH=str(tracer), HONE_DURATIONS=str(log))
@@ -75,7 +75,7 @@ def repeats(hone: Path, project: Path, budget: int) -> bool:
         runs.append({str(row["parameters"]): row["time_ms"] for row in rows if row["time_ms"]})
     leaders = sorted(runs[0], key=runs[0].__getitem__)[:LEADERS]
     gaps = [abs(runs[1][key] / runs[0][key] - 1) for key in leaders]
-    median = statistics.median(gaps)
+    median: float = statistics.median(gaps)
     print(f"{project.name}: its {len(gaps)} leaders differ by {median:.2%} (most: {max(gaps):.2%})")
     return median <= 0.005
 

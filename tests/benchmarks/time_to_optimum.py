@@ -1,0 +1,130 @@
+#!/usr/bin/env python3
+"""Measures the wall time from a cold start to a configuration with 95% of the optimum's speed.
+
+Each project needs a database, FOLDER/NAME.hone.db, whose last run measured its whole space; that
+says which configurations are near enough. Hone searches live. Kernel Tuner's strategies are
+replayed on the database, and its best one is charged for its median number of tries at the cost
+that Kernel Tuner shows, in this same run, on a shuffled list of the project's configurations.
+"""
+
+import argparse
+import json
+import math
+import random
+import statistics
+import sys
+import tempfile
+import warnings
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from kernel_tuner_side import import_kernel_tuner
+from tuning_speed import GRACE_SECONDS, HERE, Contest, execute
+
+Json = dict[str, Any]
+
+STRATEGIES = ["adaptive_tabu_greywolf", "hybrid_vndx", "simulated_annealing", "genetic_algorithm"]
+MOST_TRIES = 300
+REPLAY_SEEDS = 21
+NEAR = 0.95
+
+
+def results_of(hone: Path, database: Path) -> list[Json]:
+    text = execute([hone, "export", database, "--format", "json"], GRACE_SECONDS).output
+    return list(json.loads(text)["runs"][-1]["results"])
+
+
+def replayed_tries(rows: list[Json], threshold: float, strategy: str, seed: int) -> int:
+    """Distinct configurations until one is near enough."""
+    warnings.simplefilter("ignore")
+    names = list(rows[0]["parameters"])
+    space = {name: sorted({row["parameters"][name] for row in rows}) for name in names}
+    times = {tuple(row["parameters"].values()): row["time_ms"] for row in rows}
+    cache: Json = {"device_name": "recorded", "kernel_name": "k", "problem_size": 1}
+    cache |= {"tune_params_keys": names, "tune_params": space, "objective": "time", "cache": {}}
+    for values, time in times.items():
+        outcome = {"time": time} if time else {"__error__": "RuntimeFailedConfig"}
+        cache["cache"][",".join(map(str, values))] = dict(zip(names, values, strict=True)) | outcome
+    kernel_tuner = import_kernel_tuner()
+    # The recorded rows stand for the constraints.
+    recorded = kernel_tuner.searchspace.Searchspace(None, None, None, from_cache=cache)
+    kernel_tuner.interface.Searchspace = lambda *_arguments, **_keywords: recorded
+    random.seed(seed)
+    np.random.seed(seed)
+    with tempfile.NamedTemporaryFile("w", suffix=".json") as file:
+        json.dump(cache, file)
+        file.flush()
+        tried, _ = kernel_tuner.tune_kernel(
+            *("k", "__global__ void k() {}", 1, [], space),
+            lang="CUDA",
+            quiet=True,
+            cache=file.name,
+            simulation_mode=True,
+            strategy=strategy,
+            seed=seed,
+            strategy_options={"max_fevals": MOST_TRIES},
+        )
+    distinct = dict.fromkeys(tuple(row[name] for name in names) for row in tried if row)
+    hits = (n for n, key in enumerate(distinct, 1) if (times.get(key) or math.inf) <= threshold)
+    return next(hits, MOST_TRIES + 1)
+
+
+def best_strategy(rows: list[Json], threshold: float) -> tuple[float, str]:
+    with ProcessPoolExecutor() as pool:
+        replays = {name: partial(replayed_tries, rows, threshold, name) for name in STRATEGIES}
+        tries = {name: pool.map(run, range(REPLAY_SEEDS)) for name, run in replays.items()}
+        return min((statistics.median(counts), name) for name, counts in tries.items())
+
+
+def live_search(hone: Path, project: Path, near: list[Json], seed: int) -> tuple[float, int, int]:
+    """Seconds and tries until a near configuration, and the tries after which `auto` stopped."""
+    with tempfile.TemporaryDirectory() as folder:
+        database = Path(folder) / "results.db"
+        command = [hone, "tune", project, "--seed", seed, "--db", database, "--json"]
+        finished = execute(command, GRACE_SECONDS)
+        rows = results_of(hone, database)
+    # The run's own clock misses the process's start, so it is charged for its exit as well.
+    outside = finished.seconds - json.loads(finished.output)["seconds"]
+    for tries, row in enumerate(rows, 1):
+        if row["parameters"] in near:
+            return outside + row["arrived_s"], tries, len(rows)
+    return math.inf, len(rows) + 1, len(rows)
+
+
+def compare(project: Path, settings: argparse.Namespace) -> None:
+    rows = results_of(settings.hone, (settings.measured / project.name).with_suffix(".db"))
+    threshold = min(row["time_ms"] or math.inf for row in rows) / NEAR
+    near = [row["parameters"] for row in rows if (row["time_ms"] or math.inf) <= threshold]
+    runs = [live_search(settings.hone, project, near, seed) for seed in range(settings.seeds)]
+    seconds, tries, stops = (statistics.median(column) for column in zip(*runs, strict=True))
+    print(f"{project.name}: {len(near)} of {len(rows)} configurations are near the optimum")
+    print(f"  Hone: {seconds:.2f} s, {tries} tries; it stops by itself after {stops}")
+    print("    each seed: " + ", ".join(f"{run[0]:.2f} s" for run in runs), flush=True)
+    peer_tries, strategy = best_strategy(rows, threshold)
+    with tempfile.TemporaryDirectory() as folder:
+        rate = Contest(project, settings, Path(folder)).run_kernel_tuner(check=True).rate
+    peer = peer_tries / rate
+    print(f"  Kernel Tuner, {strategy}: {peer:.1f} s, {peer_tries} tries at {rate:.2f} a second")
+    print(f"  ratio {peer / seconds:.1f}", flush=True)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("measured", type=Path, metavar="FOLDER")
+    parser.add_argument("projects", nargs="+", type=Path)
+    parser.add_argument("--hone", type=Path, default=HERE / "../../build/release/bin/hone")
+    parser.add_argument("--seeds", type=int, default=7, help="of Hone's live search")
+    parser.add_argument("--seconds", type=float, default=20, help="to record Kernel Tuner's cost")
+    parser.set_defaults(seed=1, count=1000, device=None)
+    settings = parser.parse_args()
+    settings.hone, settings.measured = settings.hone.resolve(), settings.measured.resolve()
+    for project in settings.projects:
+        compare(project.resolve(), settings)
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -21,6 +21,14 @@ void addProject(CLI::App& command, ProjectArguments& project) {
         ->allow_extra_args(false);
 }
 
+void addInitOptions(CLI::App& command, InitArguments& init) {
+    command.add_option("kernel_file", init.source, "A .cu or .cl file")->required();
+    command.add_option("--entry", init.entry, "Which of its kernels");
+    command.add_option("-o,--output", init.output, "NAME.hone.toml beside it by default");
+    command.add_flag("--guard", init.guard,
+                     "Edit the file: put #ifndef around each #define that is worth tuning");
+}
+
 void addTuneOptions(CLI::App& command, TuneArguments& tune) {
     addProject(command, tune.project);
     command.add_option("--device", tune.devices, "As `hone devices` names it; may be repeated")
@@ -109,6 +117,10 @@ int runCommandLine(int argc, char** argv) {
     };
 
     add("devices", "List the devices, and what is missing", [&] { return devicesCommand(json); });
+    InitArguments init;
+    addInitOptions(
+        add("init", "Propose a project for a kernel file", [&] { return initCommand(init, json); }),
+        init);
     TuneArguments tune;
     addTuneOptions(
         add("tune", "Search a kernel's configurations", [&] { return tuneCommand(tune, json); }),

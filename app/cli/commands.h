@@ -18,6 +18,13 @@ struct ProjectArguments {
     std::vector<std::string> constants;
 };
 
+struct InitArguments {
+    std::string source;
+    std::string entry;
+    std::string output;
+    bool guard = false;
+};
+
 struct TuneArguments {
     ProjectArguments project;
     std::vector<std::string> devices;
@@ -65,6 +72,7 @@ struct ExportArguments {
 };
 
 int devicesCommand(bool json);
+int initCommand(const InitArguments& arguments, bool json);
 int tuneCommand(const TuneArguments& arguments, bool json);
 int runCommand(const RunArguments& arguments, bool json);
 int spaceCommand(const ProjectArguments& project, bool list, bool json);

@@ -16,7 +16,7 @@ struct PathStep {
     std::size_t index = 0;
     bool isIndex = false;
 
-    friend auto operator<=>(const PathStep&, const PathStep&) = default;
+    friend bool operator==(const PathStep&, const PathStep&) = default;
 };
 
 /// The way from a document's root to one of its parts.

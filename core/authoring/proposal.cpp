@@ -57,6 +57,11 @@ bool soundsPlain(const std::string& kernel) {
         [&](const char* mark) { return name.find(mark) != std::string::npos; });
 }
 
+bool isHostCode(const Function& function) {
+    const bool launches = join(function.body, "").find("<<<") != std::string::npos;
+    return !function.isKernel && (launches || function.name == "main");
+}
+
 struct ReadSource {
     Guess guess;
     std::vector<Macro> macros;
@@ -136,6 +141,11 @@ void guessProject(Proposal& proposal, ReadSource& source, const std::string& ent
     guessSpace(guess);
     guessData(guess);
 
+    if (std::ranges::any_of(guess.declared.functions, isHostCode)) {
+        guess.notes.emplace_back(
+            "The file has host code, which the run-time compiler rejects. Put that, and its "
+            "#include lines, under #ifndef __CUDACC_RTC__.");
+    }
     for (const std::string& name : proposal.fixedMacros) {
         guess.notes.push_back(fmt::format(
             "{0} is not tuned: the source's #define overrides Hone's. Under #ifndef {0}, it could "
@@ -148,7 +158,12 @@ void guessProject(Proposal& proposal, ReadSource& source, const std::string& ent
     const fs::path file =
         fs::weakly_canonical(fullPath(proposal.source).parent_path()) / proposal.source.filename();
     proposal.text = writeProject(guess, file.lexically_relative(folder).string());
-    parseToml(proposal.text, "");  // a name or a path that is not UTF-8 can't be in a project
+    try {
+        parseToml(proposal.text, "");
+    } catch (const InputError&) {
+        throw InputError(
+            "a name in the kernel, or the file's path, has characters that a project cannot hold");
+    }
 }
 
 Proposal propose(const ProposalRequest& request, const LoadOptions& options) {
@@ -183,6 +198,10 @@ Proposal proposeProject(const ProposalRequest& request) {
 }
 
 void createProject(const Proposal& proposal) {
+    if (proposal.project.extension() != ".toml") {
+        throw InputError(fmt::format("'{}' is no name for a project; end it in .hone.toml",
+                                     proposal.project.string()));
+    }
     std::error_code absent;
     if (fs::exists(fs::symlink_status(proposal.project, absent))) {
         throw InputError(fmt::format("'{}' exists already; choose another name for the project",

@@ -1,7 +1,5 @@
 #include "core/authoring/toml_layout.h"
 
-#include <map>
-
 #include "core/project/document.h"
 
 namespace hone {
@@ -43,6 +41,14 @@ private:
                                : m_at + 1;
     }
 
+    /// How many [[headings]] a list has had so far.
+    [[nodiscard]] std::size_t tablesIn(const KeyPath& list) const {
+        return std::ranges::count_if(m_pieces, [&](const TomlPiece& piece) {
+            return piece.kind == TomlPiece::Kind::Heading && piece.path.back().isIndex &&
+                   piece.path.size() == list.size() + 1 && isWithin(piece.path, list);
+        });
+    }
+
     void readKeys(TomlPiece& piece) {
         while (true) {
             const bool quoted = next() == '"' || next() == '\'';
@@ -58,8 +64,7 @@ private:
                                            : written);
             if (next() != '.') return;
             ++m_at;
-            const auto list = m_tableCounts.find(piece.path);
-            if (list != m_tableCounts.end()) piece.path.emplace_back(list->second - 1);
+            if (const std::size_t count = tablesIn(piece.path)) piece.path.emplace_back(count - 1);
         }
     }
 
@@ -68,7 +73,7 @@ private:
         const std::size_t brackets = m_text[m_at + 1] == '[' ? 2 : 1;
         m_at += brackets;
         readKeys(piece);
-        if (brackets == 2) piece.path.emplace_back(m_tableCounts[piece.path]++);
+        if (brackets == 2) piece.path.emplace_back(tablesIn(piece.path));
         piece.whole.end = m_at += brackets;
         m_pieces.push_back(std::move(piece));
     }
@@ -112,8 +117,6 @@ private:
     std::string_view m_text;
     std::size_t m_at;
     std::vector<TomlPiece> m_pieces;
-    /// How many [[headings]] each list has had so far.
-    std::map<KeyPath, std::size_t> m_tableCounts;
 };
 
 }  // namespace

@@ -99,12 +99,12 @@ void TomlText::add(const KeyPath& table, const std::string& key, const std::stri
                                  : TextPatch{tomlStart(m_text), 0, pair + lineEnd()}});
         return;
     }
-    for (auto piece = m_pieces.rbegin(); piece != m_pieces.rend(); ++piece) {
+    const auto piece = std::find_if(m_pieces.rbegin(), m_pieces.rend(), [&](const TomlPiece& each) {
+        return each.kind == PieceKind::Pair && isWithin(each.path, table) &&
+               each.keys.front().depth < table.size();
+    });
+    if (piece != m_pieces.rend()) {
         const auto last = std::ranges::find(piece->keys, table.size() - 1, &TomlPiece::Key::depth);
-        if (piece->kind != PieceKind::Pair || !isWithin(piece->path, table) ||
-            last == piece->keys.end()) {
-            continue;
-        }
         const std::string dotted = slice(piece->whole.begin, last->range.end) + "." + pair;
         replace({piece->enclosed
                      ? TextPatch{piece->whole.end, 0, ", " + dotted}

@@ -112,6 +112,18 @@ TEST_CASE_METHOD(FormsOnText, "a shortcut sees what has been typed") {
     CHECK(saved == originalWith("height = 4096", "height = 64"));
 }
 
+TEST_CASE_METHOD(FormsOnText, "a pause hands over a half-typed list, and undo is the window's") {
+    QShortcut undo(QKeySequence::Undo, &forms);
+    QObject::connect(&undo, &QShortcut::activated,
+                     [&] { forms.showDocument(file, text = original, {}); });
+    QLineEdit& edit = typeInto(forms, "Values of parameter vector_width", "1,2,");
+    REQUIRE(eventually([&] { return edits == 1; }));
+    CHECK(edit.text() == "1,2,");
+    QTest::keySequence(&edit, QKeySequence::Undo);
+    CHECK(eventually([&] { return edit.text() == "1, 2, 4"; }));
+    CHECK(text == original);
+}
+
 TEST_CASE_METHOD(FormsOnText, "entries are added, typed over and removed") {
     click("Add constraint");
     QTest::keyClicks(QApplication::focusWidget(), "rows < 8");

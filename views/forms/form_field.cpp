@@ -146,4 +146,9 @@ void FormField::setProblem(const QString& cause) {
     m_control->setPalette(tint);
 }
 
+void FormField::changeEvent(QEvent* event) {
+    if (event->type() == QEvent::PaletteChange) setProblem(m_control->accessibleDescription());
+    QWidget::changeEvent(event);
+}
+
 }  // namespace hone

@@ -50,6 +50,9 @@ public:
     /// Empty for none.
     void setProblem(const QString& cause);
 
+protected:
+    void changeEvent(QEvent* event) override;
+
 private:
     QWidget* makeControl();
     void commit(const QString& typed);

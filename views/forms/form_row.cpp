@@ -32,7 +32,7 @@ FormRow::FormRow(const RowSpec& spec, const ApplyChange& apply)
     auto* line = new QHBoxLayout;
     layout->addLayout(line);
     layout->addWidget(m_details);
-    layout->addWidget(m_problem);
+    layout->insertWidget(spec.columns.empty() ? 2 : 1, m_problem);
     m_problem->setContentsMargins(2, 2, 0, fieldGap);
 
     // The gaps are inside the fields, so that columns line up whichever of them a row has.

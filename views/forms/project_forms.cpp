@@ -2,7 +2,7 @@
 
 #include <QApplication>
 #include <QBoxLayout>
-#include <QEvent>
+
 #include <QLocale>
 #include <QScrollArea>
 #include <QStackedLayout>
@@ -125,7 +125,7 @@ void ProjectForms::refresh() {
     options.kernel = project->kernel().back().key;
     m_reviewing.start(
         [file = m_file, text = m_text, options] { return reviewProject(file, text, options); },
-        [this](ProjectReview review) { showReview(std::move(review)); });
+        [this](const ProjectReview& review) { showReview(review); });
 }
 
 void ProjectForms::explain(const QString& text) {
@@ -141,8 +141,7 @@ void ProjectForms::apply(const KeyPath& place, const ProjectChange& change) {
         changed = project.text();
     } catch (const InputError& refusal) {
         m_reviewing.cancel();
-        m_problems = {{place, refusal.cause()}};
-        showProblems();
+        showProblems({{place, refusal.cause()}});
         return;
     }
     if (changed != m_text) {
@@ -153,23 +152,22 @@ void ProjectForms::apply(const KeyPath& place, const ProjectChange& change) {
     refresh();
 }
 
-void ProjectForms::showReview(ProjectReview review) {
-    m_problems = std::move(review.problems);
+void ProjectForms::showReview(const ProjectReview& review) {
     QString count = tr("The configurations can't be counted");
     if (review.valid) {
         count = (review.valid->value == 1 ? tr("%1 valid configuration of %2")
                                           : tr("%1 valid configurations of %2"))
                     .arg(countText(*review.valid), countText(review.cartesian));
     }
-    if (!m_problems.empty()) count += tr(" · see the problem below");
+    if (!review.problems.empty()) count += tr(" · something needs mending");
     m_count->setText(count);
-    showProblems();
+    showProblems(review.problems);
 }
 
-void ProjectForms::showProblems() {
+void ProjectForms::showProblems(const std::vector<ProjectProblem>& problems) {
     m_problem->setProblem({});
     for (FormSection* section : m_sections) section->clearProblems();
-    for (const ProjectProblem& problem : m_problems) {
+    for (const ProjectProblem& problem : problems) {
         const auto shownBy = [&](bool (FormSection::*place)(const ProjectProblem&)) {
             return std::ranges::any_of(
                 m_sections, [&](FormSection* section) { return (section->*place)(problem); });
@@ -178,11 +176,6 @@ void ProjectForms::showProblems() {
             m_problem->setProblem(QString::fromStdString(problem.cause));
         }
     }
-}
-
-void ProjectForms::changeEvent(QEvent* event) {
-    if (event->type() == QEvent::PaletteChange && !m_problems.empty()) showProblems();
-    QWidget::changeEvent(event);
 }
 
 }  // namespace hone

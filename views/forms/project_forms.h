@@ -32,20 +32,16 @@ signals:
     /// One undo step: a range of bytes in the text last shown, and what replaces it.
     void edited(std::size_t offset, std::size_t length, const std::string& replacement);
 
-protected:
-    void changeEvent(QEvent* event) override;
-
 private:
     void refresh();
     void explain(const QString& text);
     void apply(const KeyPath& place, const std::function<void(ProjectText&)>& change);
-    void showReview(ProjectReview review);
-    void showProblems();
+    void showReview(const ProjectReview& review);
+    void showProblems(const std::vector<ProjectProblem>& problems);
 
     std::filesystem::path m_file;
     std::string m_text;
     LoadOptions m_options;
-    std::vector<ProjectProblem> m_problems;
 
     QStackedLayout* m_pages;
     QLabel* m_explanation;

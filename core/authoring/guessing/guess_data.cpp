@@ -26,7 +26,7 @@ Term sizesIn(const Guess& guess, const Term& term) {
 std::optional<Term> sizeFor(const Guess& guess, const Polynomial& index) {
     if (index.mentions(Polynomial::unknown) || index.mentions(traced::address)) return std::nullopt;
     const double reach =
-        std::max(index.value(guess.values()), index.value(guess.values(false))) + 1;
+        std::floor(std::max(index.value(guess.values()), index.value(guess.values(false)))) + 1;
     const Term largest = index.largest(guess.values());
     Term size = sizesIn(guess, largest);
     for (std::size_t at = 0; at < guess.axes.size(); ++at) {

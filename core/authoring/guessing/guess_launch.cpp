@@ -122,7 +122,7 @@ private:
     /// The stride of the block's position that is nearest to a thread's own position.
     [[nodiscard]] Term coverageFromIndices() const {
         Term best;
-        std::tuple<bool, bool, int, double> bestRank{false, false, 0, -1};
+        std::tuple<bool, bool, bool, int, double> bestRank{false, false, false, 0, -1};
         for (const Polynomial& value : m_usage.values) {
             for (const Term& term : value.terms()) {
                 std::optional<Term> stride = strideIn(term);
@@ -132,7 +132,7 @@ private:
                 int degree = 0;
                 for (const auto& [symbol, power] : stride->powers) degree += power;
                 const std::tuple rank{
-                    value.mentions(traced::local) || value.mentions(traced::sweep),
+                    degree > 0, value.mentions(traced::local) || value.mentions(traced::sweep),
                     pitch.powers.empty(), degree, -stride->factor};
                 if (rank <= bestRank) continue;
                 bestRank = rank;
@@ -171,9 +171,9 @@ private:
                     return term.has(m_group) && term.has(quantity.name);
                 });
             };
-            return std::tuple(axisOf(quantity.name) == m_axis,
-                              std::ranges::none_of(m_guess.axes, uses),
-                              std::ranges::none_of(m_usage.values, multiplies));
+            return std::tuple(std::ranges::none_of(m_usage.values, multiplies),
+                              axisOf(quantity.name) == m_axis,
+                              std::ranges::none_of(m_guess.axes, uses));
         };
         for (const Quantity& quantity : m_guess.quantities) {
             if (!quantity.isExtent || quantity.hint == Hint::Bins) continue;

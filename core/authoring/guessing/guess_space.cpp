@@ -87,9 +87,11 @@ void valueBlocks(Guess& guess) {
 /// A tile that alone sets a block's share must be at least as large as the block.
 void fitTiles(Guess& guess) {
     for (const GuessedAxis& axis : guess.axes) {
-        if (axis.covered.powers.size() != 1 || axis.covered.factor != 1) continue;
-        Quantity& tile = *guess.find(axis.covered.powers.begin()->first);
-        if (axis.block.has(tile.name)) continue;
+        Term::Powers factors = axis.covered.powers;
+        std::erase_if(factors, [](const auto& power) { return power.second < 0; });
+        if (factors.size() != 1 || axis.covered.factor != 1) continue;
+        Quantity& tile = *guess.find(factors.begin()->first);
+        if (axis.block.has(tile.name) || axis.block == Term()) continue;
         if (tile.isOpen) tile.value = static_cast<std::int64_t>(axis.block.value(guess.values()));
         constrain(guess, axis.covered * axis.block,
                   fmt::format("{} % {} == 0", tile.name, asOperand(axis.block)));
@@ -148,6 +150,18 @@ void markPartialResults(Guess& guess) {
     }
 }
 
+/// The default configuration is the reference, so a default that is a blind guess must be known.
+void noteBlindGuesses(Guess& guess) {
+    std::vector<std::string> names;
+    for (const Quantity& quantity : guess.quantities) {
+        if (quantity.isOpen && quantity.hint == Hint::None) names.push_back(quantity.name);
+    }
+    if (names.empty()) return;
+    guess.notes.push_back(fmt::format(
+        "The source has no value for {}. Check the default: it decides what counts as right.",
+        join(names, ", ")));
+}
+
 Choices valuesFor(const Quantity& quantity) {
     switch (quantity.hint) {
     case Hint::Vector:
@@ -186,7 +200,8 @@ Quantity quantityOf(const Macro& macro) {
     if (hint == Hint::None || !macro.inCode)
         tested.insert(macro.thresholds.begin(), macro.thresholds.end());
     const bool listsValues = !tested.empty() && *tested.rbegin() > 1;
-    const bool shapesProblem = hint == Hint::Size || hint == Hint::Small || hint == Hint::Bins;
+    const bool shapesProblem =
+        hint == Hint::Size || hint == Hint::Bins || (hint == Hint::Small && macro.inCode);
     quantity.isExtent = hint == Hint::Size || hint == Hint::Bins ||
                         (!soundsTunable(macro) && macro.value >= leastSize);
     if (fixed || hint == Hint::Setting) {
@@ -200,7 +215,9 @@ Quantity quantityOf(const Macro& macro) {
         if (quantity.values.size() == 1) {
             quantity.values.merge(open ? Choices{1} : around(macro.value));
         }
-        if (open) quantity.value = *quantity.values.begin();
+        // In code it may well be a factor or a divisor.
+        const bool avoidsZero = macro.inCode && hint == Hint::None && quantity.values.contains(1);
+        if (open) quantity.value = avoidsZero ? 1 : *quantity.values.begin();
         return quantity;
     }
     quantity.isOpen = open;
@@ -237,6 +254,7 @@ void guessSpace(Guess& guess) {
                   fmt::format("{} % {} == 0", axis.extent.text(), asOperand(axis.covered)));
     }
     markPartialResults(guess);
+    noteBlindGuesses(guess);
     if (std::ranges::count(guess.quantities, Role::Tuned, &Quantity::role) == 0) {
         guess.notes.emplace_back("Nothing was found to tune.");
     }

@@ -9,8 +9,9 @@ namespace hone::guessing {
 namespace {
 
 bool belongsToCompiler(const std::string& name) {
-    for (const char* prefix : {"_", "CL_", "CLK_", "cl_", "M_PI", "M_E", "M_L", "M_SQRT", "M_1_",
-                               "M_2_", "FLT_", "DBL_", "HALF_", "CUDA", "cuda", "memory_"}) {
+    for (const char* prefix :
+         {"_", "CL_", "CLK_", "cl_", "M_PI", "M_E", "M_L", "M_SQRT", "M_1_", "M_2_", "FLT_", "DBL_",
+          "HALF_", "CUDA", "cuda", "memory_", "EXIT_"}) {
         if (name.starts_with(prefix)) return true;
     }
     const std::string stem = lowerCase(name.substr(0, name.rfind('_')));

@@ -56,7 +56,8 @@ Hint hintOf(std::string_view name) {
         return has("block") && has("n") && !has("threads") ? Hint::Tile : Hint::Block;
     }
     if (has("vec vector vw vwm vwn simd") && !has("len length")) return Hint::Vector;
-    if (has("tile tiles tiling ts wpt per chunk coarsening coarse block bm bn bk tm tn")) {
+    if (has("tile tiles tiling ts wpt wptx wpty wptz per chunk coarsening coarse block bm bn bk tm "
+            "tn")) {
         return Hint::Tile;
     }
     if (has("pad padd padding prefetch")) return Hint::Switch;

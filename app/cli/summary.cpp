@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "app/cli/common.h"
+#include "core/analysis/column.h"
 
 namespace hone::cli {
 namespace {
@@ -16,26 +16,6 @@ std::string formatEstimate(const Estimate& time) {
     return std::isnan(time.error)
                ? text
                : fmt::format("{} ± {:.1f}%", text, 100 * time.error / time.value);
-}
-
-std::string formatMetric(const Metric& metric, double value) {
-    const std::string number = std::abs(value) >= 1000 && std::abs(value) < 1e9
-                                   ? fmt::format("{:.0f}", value)
-                                   : fmt::format("{:.4g}", value);
-    return number + (metric.unit.empty() ? "" : " " + metric.unit);
-}
-
-std::string formatCounts(const Summary& summary) {
-    std::vector<std::string> parts;
-    for (std::size_t at = 0; at < summary.counts.size(); ++at) {
-        if (summary.counts[at] > 0)
-            parts.push_back(fmt::format("{} {}", summary.counts[at], statusNames.at(at)));
-    }
-    const std::uint64_t total = std::reduce(summary.counts.begin(), summary.counts.end());
-    return fmt::format("{} configuration{} in {}{}{}", total, total == 1 ? "" : "s",
-                       formatDuration(Seconds(summary.run.seconds)),
-                       parts.empty() ? "" : ": " + join(parts, ", "),
-                       summary.reused > 0 ? fmt::format(" ({} reused)", summary.reused) : "");
 }
 
 std::string formatFinalists(const Summary& summary) {
@@ -87,7 +67,7 @@ std::string formatFront(const Summary& summary) {
     for (const Result& result : summary.front) {
         std::vector<std::string>& row = rows.emplace_back();
         for (const std::size_t at : objectives)
-            row.push_back(formatMetric(run.metrics[at], result.metrics[at]));
+            row.push_back(formatQuantity(result.metrics[at], run.metrics[at].unit));
         row.push_back(describe(run.parameters, result.configuration));
     }
     return "\nPareto front\n" + formatTable(rows);
@@ -119,43 +99,11 @@ std::string formatMeasured(const Run& run, const Result& result) {
         const bool isRate = at == metric::Bandwidth || at == metric::Throughput;
         if (std::isnan(result.metrics[at]) || (!isRate && at < metric::BuiltinCount)) continue;
         parts.push_back((isRate ? "" : run.metrics[at].name + " ") +
-                        formatMetric(run.metrics[at], result.metrics[at]));
+                        formatQuantity(result.metrics[at], run.metrics[at].unit));
     }
     if (result.impossible) parts.emplace_back("IMPOSSIBLE for its declared bytes");
     if (result.throttled) parts.emplace_back("throttled");
     return join(parts, ", ");
-}
-
-std::string formatResources(const Result& result) {
-    const std::vector<double>& metrics = result.metrics;
-    std::vector<std::string> parts;
-    if (metrics[metric::Registers] > 0)
-        parts.push_back(fmt::format("{} registers", metrics[metric::Registers]));
-    if (metrics[metric::SpillBytes] > 0)
-        parts.push_back(formatBytes(metrics[metric::SpillBytes]) + " spilled");
-    if (metrics[metric::SharedBytes] > 0)
-        parts.push_back(formatBytes(metrics[metric::SharedBytes]) + " of shared memory");
-    if (result.limiter != Limiter::Unknown) {
-        parts.push_back(fmt::format("{:.0f}% occupancy (limited by {})", metrics[metric::Occupancy],
-                                    nameOf(result.limiter)));
-    }
-    return join(parts, ", ");
-}
-
-std::string_view describeChecking(Checking checking) {
-    switch (checking) {
-    case Checking::Reference:
-        return "Outputs were checked against the reference.";
-    case Checking::DefaultConfiguration:
-        return "Outputs were checked against the default configuration, since there is no "
-               "reference.";
-    case Checking::Majority:
-        return "The winner was only cross-checked: with no reference, the majority of "
-               "configurations decided.";
-    case Checking::None:
-        break;
-    }
-    return "Outputs were NOT checked.";
 }
 
 std::string formatSweep(const SweepSummary& sweep) {
@@ -163,19 +111,14 @@ std::string formatSweep(const SweepSummary& sweep) {
     for (const SweepPoint& point : sweep.points) {
         const Run& run = point.search.run;
         const auto cell = [&](const std::optional<Result>& result) {
-            return result ? formatMetric(run.metrics[run.objective], result->metrics[run.objective])
+            return result ? formatQuantity(result->metrics[run.objective],
+                                           run.metrics[run.objective].unit)
                           : "-";
         };
         rows.push_back({run.label, cell(point.best), cell(point.overall),
                         point.best ? describe(run.parameters, point.best->configuration) : ""});
     }
-    const std::string table = "\nSweep\n" + formatTable(rows);
-    if (!sweep.overall)
-        return table + "No configuration that was tried at every size is correct at all of them.\n";
-    return table +
-           fmt::format("Best overall: {}\n  {:.1f}% behind each size's best, as a geometric mean\n",
-                       describe(sweep.points.front().search.run.parameters, *sweep.overall),
-                       100 * (sweep.slowdown - 1));
+    return "\nSweep\n" + formatTable(rows) + describeOverall(sweep) + "\n";
 }
 
 std::string formatSummary(const Summary& summary, const std::filesystem::path& database) {

@@ -78,6 +78,19 @@ std::vector<double> changesFromBaseline(const Dataset& data) {
     return changes;
 }
 
+std::optional<Row> rowInBaseline(const Dataset& data, Row row) {
+    if (!data.baseline) return std::nullopt;
+    const ResultTable& baseline = data.baseline->table;
+    const std::uint64_t key = ConfigurationKeys(data.table, baseline.run()).of(row);
+    const ConfigurationKeys theirs(baseline, data.table.run());
+    std::optional<Row> best;
+    for (Row other = 0; other < baseline.size(); ++other) {
+        if (!std::isnan(baseline.cost(other)) && theirs.of(other) == key)
+            keepBetter(baseline, best, other);
+    }
+    return best;
+}
+
 double changeOf(double value, double baseline) {
     return (value - baseline) / std::abs(baseline);
 }

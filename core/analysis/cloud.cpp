@@ -22,7 +22,9 @@ struct Points {
     Points(const Dataset& data, const Column& across, const Column& up)
         : x(numbersOf(data.table, across)), y(numbersOf(data.table, up)) {
         for (Row row = 0; row < x.size(); ++row) {
-            const bool hasDot = data.counts(row) && std::isfinite(x[row]) && std::isfinite(y[row]);
+            const bool overLimit = data.table.outcome(row).overLimit && !data.hidden.contains(row);
+            const bool hasDot =
+                (overLimit || data.counts(row)) && std::isfinite(x[row]) && std::isfinite(y[row]);
             if (!hasDot) x[row] = y[row] = NAN;
         }
     }
@@ -80,6 +82,17 @@ Figure cloudFigure(const Dataset& data, const Viewport& viewport, const Column& 
         Region{across.scale(figure.x.allowLogarithmic), up.scale(figure.y.allowLogarithmic)});
 
     std::vector<Row> rows = points.within(figure.region);
+    std::vector<Row> selected;
+    std::vector<Row> overLimit;
+    std::erase_if(rows, [&](Row row) {
+        if (data.selection.contains(row)) selected.push_back(row);
+        if (data.table.outcome(row).overLimit) overLimit.push_back(row);
+        return data.table.outcome(row).overLimit;
+    });
+    if (!overLimit.empty()) {
+        figure.series.push_back(withDots({.name = "Over a limit", .tone = Tone::Muted}, points,
+                                         overLimit, figure.region, viewport));
+    }
     Series all = withDots({"Results"}, points, rows, figure.region, viewport);
     if (all.density) {
         for (const Row row : leaders(data, leadersAboveDensity)) {
@@ -89,10 +102,9 @@ Figure cloudFigure(const Dataset& data, const Viewport& viewport, const Column& 
     figure.series.push_back(std::move(all));
     std::ranges::move(overlays, std::back_inserter(figure.series));
 
-    std::erase_if(rows, [&](Row row) { return !data.selection.contains(row); });
-    if (!rows.empty()) {
-        figure.series.push_back(withDots({.name = "Selected", .tone = Tone::Selected}, points, rows,
-                                         figure.region, viewport));
+    if (!selected.empty()) {
+        figure.series.push_back(withDots({.name = "Selected", .tone = Tone::Selected}, points,
+                                         selected, figure.region, viewport));
     }
     figure.brush = [data, x, y](const Region& region) {
         return RowSet(Points(data, x, y).within(region));

@@ -30,6 +30,7 @@ std::vector<double> parameterNumbers(const ResultTable& table, std::size_t param
 std::string remarksOf(ResultTable::Outcome outcome) {
     std::vector<std::string> remarks;
     if (outcome.impossible) remarks.emplace_back("impossibly fast");
+    if (outcome.overLimit) remarks.emplace_back("breaks a limit");
     if (outcome.throttled) remarks.emplace_back("throttled");
     if (outcome.reused) remarks.emplace_back("reused");
     return join(remarks, ", ");
@@ -103,8 +104,8 @@ std::vector<double> numbersOf(const ResultTable& table, const Column& column) {
     case Column::Kind::Remarks:
         return eachRow(table, [&](Row row) {
             const ResultTable::Outcome outcome = table.outcome(row);
-            return (outcome.impossible ? 4 : 0) + (outcome.throttled ? 2 : 0) +
-                   (outcome.reused ? 1 : 0);
+            return (outcome.impossible ? 8 : 0) + (outcome.overLimit ? 4 : 0) +
+                   (outcome.throttled ? 2 : 0) + (outcome.reused ? 1 : 0);
         });
     }
     return {};
@@ -117,7 +118,8 @@ std::string textOf(const ResultTable& table, const Column& column, Row row) {
     case Column::Kind::Arrival:
         return formatDuration(Seconds(table.arrived(row)));
     case Column::Kind::Status:
-        return std::string(nameOf(table.outcome(row).status));
+        return std::string(table.outcome(row).overLimit ? "over limit"
+                                                        : nameOf(table.outcome(row).status));
     case Column::Kind::Parameter:
         return table.run().parameters[column.index].values[table.choice(row, column.index)].text();
     case Column::Kind::Metric:

@@ -42,4 +42,12 @@ std::vector<FailureGroup> groupFailures(
     return groups;
 }
 
+std::size_t countLike(const FailureGroup& group, std::span<const FailureGroup> others) {
+    const std::string cause = causeOf(group.status, group.message);
+    const auto same = std::ranges::find_if(others, [&](const FailureGroup& other) {
+        return other.status == group.status && causeOf(other.status, other.message) == cause;
+    });
+    return same == others.end() ? 0 : same->rows.size();
+}
+
 }  // namespace hone

@@ -18,4 +18,7 @@ struct FailureGroup {
 std::vector<FailureGroup> groupFailures(
     const Dataset& data, const std::vector<std::pair<std::int64_t, std::string>>& failures);
 
+/// How many of another run's failures have this group's cause.
+std::size_t countLike(const FailureGroup& group, std::span<const FailureGroup> others);
+
 }  // namespace hone

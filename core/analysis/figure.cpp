@@ -71,6 +71,11 @@ std::optional<std::size_t> Density::cellAt(double x, double y) const {
 Figure figureOfNothing(const Dataset& data) {
     if (data.table.empty()) return {.emptyText = "Results appear here as they are measured."};
     if (!data.hidden.empty()) return {.emptyText = "No correct result passes the filter."};
+    if (!rowsWhere(data.table, [&](Row row) {
+             return data.table.outcome(row).overLimit;
+         }).empty()) {
+        return {.emptyText = "Every correct result so far breaks one of the project's limits."};
+    }
     return {.emptyText = "No configuration has been correct so far. Select one to see why."};
 }
 

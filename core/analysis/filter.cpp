@@ -34,6 +34,9 @@ std::map<std::string, Reader> readersOf(const Run& run) {
     readers.emplace("throttled", [](const ResultTable& table, Row row) {
         return Value{table.outcome(row).throttled};
     });
+    readers.emplace("over_limit", [](const ResultTable& table, Row row) {
+        return Value{table.outcome(row).overLimit};
+    });
     return readers;
 }
 

@@ -1,8 +1,8 @@
 #include "core/analysis/history.h"
 
 #include <algorithm>
-#include <cmath>
 
+#include "core/base/parallel.h"
 #include "core/store/store.h"
 
 namespace hone {
@@ -13,18 +13,26 @@ std::vector<RunListing> listRuns(const std::filesystem::path& database) {
     std::vector<RunListing> listings;
     for (const Run& run : store.runs()) {
         const std::vector<Finalist> finalists = store.finalists(run);
-        listings.push_back(
-            {run, store.resultCount(run),
-             finalists.empty() ? NAN : finalists.front().result.metrics[run.objective]});
+        listings.push_back({run, store.resultCount(run),
+                            finalists.empty() ? store.bestObjective(run)
+                                              : finalists.front().result.metrics[run.objective]});
     }
     std::ranges::reverse(listings);
     return listings;
 }
 
-ResultTable loadResults(const Store& store, const Run& run) {
-    ResultTableBuilder builder(run);
-    store.forEachResult(run, [&](const Result& result) { builder.put(result); });
-    return builder.snapshot();
+ResultTable loadResults(const std::filesystem::path& database, const Run& run) {
+    const std::vector<ResultSpan> spans = Store(database).spans(run, 8 * ResultTable::chunkRows);
+    std::vector<ResultTable> parts(spans.size());
+    parallelFor(spans.size(), 1, [&](std::size_t part, std::size_t /*last*/) {
+        ResultTableBuilder builder(run);
+        Store(database).forEachResult(
+            run, [&](const Result& result) { builder.put(result); }, spans[part]);
+        parts[part] = builder.snapshot();
+    });
+    ResultTableBuilder whole(run);
+    for (const ResultTable& part : parts) whole.append(part);
+    return whole.snapshot();
 }
 
 std::optional<ResultTable> latestResults(const std::filesystem::path& database,
@@ -32,8 +40,8 @@ std::optional<ResultTable> latestResults(const std::filesystem::path& database,
     if (!exists(database)) return std::nullopt;
     const Store store(database);
     for (std::vector<Run> runs = store.runs(); !runs.empty(); runs.pop_back()) {
-        if (runs.back().kernel != kernel) continue;
-        ResultTable table = loadResults(store, runs.back());
+        if (!kernel.empty() && runs.back().kernel != kernel) continue;
+        ResultTable table = loadResults(database, runs.back());
         if (!table.empty()) return table;
     }
     return std::nullopt;

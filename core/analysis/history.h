@@ -6,21 +6,21 @@
 
 namespace hone {
 
-class Store;
-
 struct RunListing {
     Run run;
     std::size_t results = 0;
-    /// The objective of its winner; NaN if it had no final round.
+    /// The objective of its winner, or of its best result so far; NaN if none can win.
     double best = 0;
 };
 
 /// Newest first; none where there is no database yet.
 std::vector<RunListing> listRuns(const std::filesystem::path& database);
 
-ResultTable loadResults(const Store& store, const Run& run);
+/// Reads on all cores.
+ResultTable loadResults(const std::filesystem::path& database, const Run& run);
 
-/// The newest run of a kernel that has results; nothing if there is none, or no database yet.
+/// The newest run of a kernel (of any, for no name) that has results; nothing if there is none, or
+/// no database yet.
 std::optional<ResultTable> latestResults(const std::filesystem::path& database,
                                          std::string_view kernel);
 

@@ -13,7 +13,7 @@ ResultTable::ResultTable(Run run)
 }
 
 double ResultTable::cost(Row row) const {
-    if (outcome(row).status != Status::Ok) return NAN;
+    if (outcome(row).status != Status::Ok || outcome(row).overLimit) return NAN;
     const double value = objective(row);
     return m_run->metrics[m_run->objective].better == Better::Lower ? value : -value;
 }
@@ -56,8 +56,8 @@ void ResultTableBuilder::put(const Result& result) {
     const Row offset = *row % ResultTable::chunkRows;
     chunk.ids[offset] = result.id;
     chunk.arrivals[offset] = result.arrived;
-    chunk.outcomes[offset] = {result.status, result.limiter, result.reused, result.throttled,
-                              result.impossible};
+    chunk.outcomes[offset] = {result.status,    result.limiter,    result.reused,
+                              result.throttled, result.impossible, result.overLimit};
     const Run& run = m_table.run();
     for (std::size_t parameter = 0; parameter < run.parameters.size(); ++parameter) {
         chunk.choices[ResultTable::cell(*row, parameter)] = result.configuration.at(parameter);
@@ -66,6 +66,16 @@ void ResultTableBuilder::put(const Result& result) {
         const double value = result.metrics.at(metric);
         chunk.metrics[ResultTable::cell(*row, metric)] = value;
         if (!std::isnan(value)) m_table.m_hasMetric[metric] = 1;
+    }
+}
+
+void ResultTableBuilder::append(const ResultTable& later) {
+    if (m_table.size() % ResultTable::chunkRows != 0) throw std::logic_error("a chunk is unfilled");
+    m_table.m_chunks.insert(m_table.m_chunks.end(), later.m_chunks.begin(), later.m_chunks.end());
+    m_shared.resize(m_table.m_chunks.size(), true);
+    m_table.m_size += later.size();
+    for (std::size_t metric = 0; metric < later.m_hasMetric.size(); ++metric) {
+        m_table.m_hasMetric[metric] |= later.m_hasMetric[metric];
     }
 }
 

@@ -13,6 +13,8 @@ using Row = std::uint32_t;
 /// chunks of rows: any thread can analyse one while the run goes on.
 class ResultTable {
 public:
+    static constexpr Row chunkRows = 4096;
+
     /// Of no run.
     ResultTable() : ResultTable(Run{.metrics = builtinMetrics()}) {}
     explicit ResultTable(Run run);
@@ -30,6 +32,7 @@ public:
         bool reused;
         bool throttled;
         bool impossible;
+        bool overLimit;
     };
     [[nodiscard]] Outcome outcome(Row row) const { return chunk(row).outcomes[row % chunkRows]; }
     /// A position in that parameter's values.
@@ -41,7 +44,7 @@ public:
         return chunk(row).metrics[cell(row, metric)];
     }
     [[nodiscard]] double objective(Row row) const { return metric(row, m_run->objective); }
-    /// The objective, negated where higher is better. NaN for a failure.
+    /// The objective, negated where higher is better. NaN for a result that cannot win.
     [[nodiscard]] double cost(Row row) const;
     /// Equal for rows that solve the same problem.
     [[nodiscard]] std::uint64_t problem(Row row) const;
@@ -54,7 +57,6 @@ public:
 private:
     friend class ResultTableBuilder;
 
-    static constexpr Row chunkRows = 4096;
     /// Padded, since columns a power of two apart would evict each other from the cache.
     static constexpr std::size_t columnStride = chunkRows + 16;
 
@@ -85,6 +87,8 @@ public:
 
     /// Appends a result, or replaces the one with its id. New ids must rise.
     void put(const Result& result);
+    /// Appends later results without copying them. The rows so far must fill whole chunks.
+    void append(const ResultTable& later);
     [[nodiscard]] ResultTable snapshot();
 
 private:

@@ -2,11 +2,13 @@
 
 #include <fmt/core.h>
 
+#include "core/analysis/baseline.h"
 #include "core/store/store.h"
 
 namespace hone {
 
-Figure samplesFigure(const ResultTable& table, Row row, std::span<const float> samples) {
+Figure samplesFigure(const ResultTable& table, Row row, std::span<const float> samples,
+                     double baseline) {
     const double time = table.metric(row, metric::Time);
     if (samples.empty() || std::isnan(time)) {
         return {.emptyText = fmt::format("Result #{} has no timed samples.", row + 1)};
@@ -29,6 +31,11 @@ Figure samplesFigure(const ResultTable& table, Row row, std::span<const float> s
     }
     figure.series.push_back(
         {"Reported", Series::Shape::Line, Tone::Best, {{width.low, time}, {width.high, time}}});
+    if (!std::isnan(baseline)) {
+        figure.series.push_back(
+            baselineSeries(Series::Shape::Line, {{width.low, baseline}, {width.high, baseline}}));
+        extent.add(baseline);
+    }
     Series& dots = figure.series.emplace_back(Series{.name = "Samples"});
     for (const float sample : samples) dots.marks.push_back({dots.marks.size() + 1.0, sample});
     figure.region = {width, extent.scale(false)};
@@ -38,7 +45,9 @@ Figure samplesFigure(const ResultTable& table, Row row, std::span<const float> s
 Figure currentSamplesFigure(const Dataset& data, const Viewport& /*viewport*/) {
     if (!data.current) return {.emptyText = "Select a result to see its samples."};
     const ResultDetail detail = Store(data.database).detail(data.table.id(*data.current));
-    return samplesFigure(data.table, *data.current, detail.samples);
+    const std::optional<Row> earlier = rowInBaseline(data, *data.current);
+    return samplesFigure(data.table, *data.current, detail.samples,
+                         earlier ? data.baseline->table.metric(*earlier, metric::Time) : NAN);
 }
 
 }  // namespace hone

@@ -5,6 +5,7 @@
 
 #include "core/analysis/baseline.h"
 #include "core/analysis/cloud.h"
+#include "core/search/pareto.h"
 
 namespace hone {
 namespace {
@@ -17,15 +18,26 @@ std::vector<double> costsOf(const ResultTable& table, const Column& column) {
     return numbers;
 }
 
-/// By the first cost, which rises as the second falls. Most rows are turned away after one look-up,
-/// so this is much quicker than sorting them all.
-using Front = std::map<double, Row>;
+using Costs = std::pair<double, double>;
 
-void offer(Front& front, Row row, double first, std::span<const double> second) {
-    const auto after = front.upper_bound(first);
-    if (after != front.begin() && second[std::prev(after)->second] <= second[row]) return;
-    auto next = std::next(front.insert_or_assign(first, row).first);
-    while (next != front.end() && second[next->second] >= second[row]) next = front.erase(next);
+/// The front of some rows, by the first cost, with one row for each of its points.
+template <class CostsOfRow>
+std::vector<Row> frontOf(std::vector<Row> rows, CostsOfRow costs) {
+    // Nearly all rows lie beyond the front's two ends, and so need no sorting.
+    const Costs left = costs(std::ranges::min(rows, {}, costs));
+    const Costs right = costs(std::ranges::min(
+        rows, {}, [&](Row row) { return Costs(costs(row).second, costs(row).first); }));
+    std::erase_if(rows, [&](Row row) {
+        return costs(row).first > right.first || costs(row).second > left.second;
+    });
+    std::vector<std::vector<double>> candidates;
+    candidates.reserve(rows.size());
+    for (const Row row : rows) candidates.push_back({costs(row).first, costs(row).second});
+    std::vector<Row> front;
+    for (const std::size_t at : paretoFront(candidates)) front.push_back(rows[at]);
+    std::ranges::stable_sort(front, {}, costs);
+    front.erase(std::ranges::unique(front, {}, costs).begin(), front.end());
+    return front;
 }
 
 /// Dots in the likeness of `style`, and a line through them.
@@ -48,16 +60,17 @@ void addFronts(std::vector<Series>& series, const Dataset& data, const Column& x
 std::vector<std::vector<Row>> paretoFronts(const Dataset& data, const Column& x, const Column& y) {
     const std::vector<double> first = costsOf(data.table, x);
     const std::vector<double> second = costsOf(data.table, y);
-    std::map<std::uint64_t, Front> byProblem;
+    std::map<std::uint64_t, std::vector<Row>> byProblem;
     for (Row row = 0; row < data.table.size(); ++row) {
         if (data.counts(row) && std::isfinite(first[row]) && std::isfinite(second[row])) {
-            offer(byProblem[data.table.problem(row)], row, first[row], second);
+            byProblem[data.table.problem(row)].push_back(row);
         }
     }
     std::vector<std::vector<Row>> fronts;
-    for (const auto& [problem, front] : byProblem) {
-        std::vector<Row>& rows = fronts.emplace_back();
-        for (const auto& [cost, row] : front) rows.push_back(row);
+    fronts.reserve(byProblem.size());
+    for (auto& [problem, rows] : byProblem) {
+        fronts.push_back(
+            frontOf(std::move(rows), [&](Row row) { return Costs(first[row], second[row]); }));
     }
     return fronts;
 }

@@ -100,7 +100,16 @@ Figure timelineFigure(std::vector<Activity> activities, const Viewport& viewport
 
 Figure runTimelineFigure(const Dataset& data, const Viewport& viewport) {
     if (data.table.empty()) return timelineFigure({}, viewport);
-    return timelineFigure(Store(data.database).activities(data.table.run()), viewport);
+    Figure figure = timelineFigure(Store(data.database).activities(data.table.run()), viewport);
+    if (data.baseline && !figure.series.empty()) {
+        const double end = data.baseline->table.run().seconds;
+        Region& region = figure.region;
+        figure.series.push_back(
+            baselineSeries(Series::Shape::Line, {{end, region.y.low}, {end, region.y.high}}));
+        figure.series.back().name = "End of the baseline";
+        if (!viewport.zoom) region.x.high = std::max(region.x.high, end * 1.01);
+    }
+    return figure;
 }
 
 }  // namespace hone

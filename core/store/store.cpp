@@ -91,18 +91,43 @@ std::size_t Store::resultCount(const Run& run) const {
     return row.integer(0);
 }
 
-void Store::forEachResult(const Run& run, const std::function<void(const Result&)>& visit) const {
+void Store::forEachResult(const Run& run, const std::function<void(const Result&)>& visit,
+                          ResultSpan span) const {
     // A run's rows lie together, so walking the table beats a look-up for each entry of the index.
-    Query row(m_database.get(), "SELECT id, " + sql::resultColumns() +
-                                    " FROM results WHERE +run = ?1 AND id BETWEEN"
-                                    " (SELECT min(id) FROM results WHERE run = ?1) AND"
-                                    " (SELECT max(id) FROM results WHERE run = ?1) ORDER BY id");
+    Query row(m_database.get(),
+              "SELECT id, " + sql::resultColumns() +
+                  " FROM results WHERE +run = ?1 AND id BETWEEN"
+                  " (SELECT min(id) FROM results WHERE run = ?1 AND id >= ?2) AND"
+                  " (SELECT max(id) FROM results WHERE run = ?1) ORDER BY id LIMIT ?3");
     Result result;
-    for (row.with(run.id); row.next();) {
+    for (row.with(run.id, span.firstId, span.count); row.next();) {
         sql::readResult(row, result);
         requireFit(run, result);
         visit(result);
     }
+}
+
+std::vector<ResultSpan> Store::spans(const Run& run, std::int64_t count) const {
+    std::vector<ResultSpan> spans;
+    Query row(m_database.get(),
+              "SELECT id FROM results WHERE run = ? AND id >= ? ORDER BY id LIMIT 1 OFFSET ?");
+    for (row.with(run.id, 0, 0); row.next(); row.with(run.id, spans.back().firstId, count)) {
+        spans.push_back({row.integer(0), count});
+    }
+    return spans;
+}
+
+double Store::bestObjective(const Run& run) const {
+    const std::string value =
+        run.objective < metric::BuiltinCount
+            ? builtinMetrics()[run.objective].name
+            : "user_metrics ->> " + std::to_string(run.objective - metric::BuiltinCount);
+    const bool lower = run.metrics[run.objective].better == Better::Lower;
+    Query row(m_database.get(),
+              (lower ? "SELECT min(" : "SELECT max(") + value +
+                  ") FROM results WHERE run = ? AND status = 'ok' AND NOT over_limit");
+    row.with(run.id).next();
+    return row.number(0);
 }
 
 ResultDetail Store::detail(std::int64_t result) const {

@@ -11,6 +11,12 @@ struct sqlite3;
 
 namespace hone {
 
+/// Some consecutive results of a run.
+struct ResultSpan {
+    std::int64_t firstId = 0;
+    std::int64_t count = INT64_MAX;
+};
+
 /// Reads a results database. Use it from one thread at a time; any number may be open on one file,
 /// also while a run writes to it.
 class Store {
@@ -22,7 +28,12 @@ public:
     [[nodiscard]] std::vector<Run> runs() const;
     [[nodiscard]] std::size_t resultCount(const Run& run) const;
     /// In the order of arrival. The argument of `visit` is overwritten after each call.
-    void forEachResult(const Run& run, const std::function<void(const Result&)>& visit) const;
+    void forEachResult(const Run& run, const std::function<void(const Result&)>& visit,
+                       ResultSpan span = {}) const;
+    /// A run's results in spans of `count`, for several readers to share. The last may be shorter.
+    [[nodiscard]] std::vector<ResultSpan> spans(const Run& run, std::int64_t count) const;
+    /// Among the results that can win; NaN if there is none.
+    [[nodiscard]] double bestObjective(const Run& run) const;
     [[nodiscard]] ResultDetail detail(std::int64_t result) const;
     /// The id and ResultDetail::message of each failed result.
     [[nodiscard]] std::vector<std::pair<std::int64_t, std::string>> failures(const Run& run) const;

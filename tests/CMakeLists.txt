@@ -54,4 +54,8 @@ if(HONE_GUI)
     hone_add_tests(app/gui hone_qt_test_support hone_window)
     hone_compile_by_folder(test_views test_gui)
     add_dependencies(test_gui hone)
+
+    add_executable(window_speed benchmarks/window_speed.cpp)
+    target_link_libraries(window_speed PRIVATE hone_window Qt6::Test)
+    add_dependencies(window_speed hone)
 endif()

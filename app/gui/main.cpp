@@ -19,8 +19,8 @@ int main(int argc, char** argv) {
     parser.setApplicationDescription("Edit, tune and understand GPU kernels.");
     parser.addHelpOption();
     parser.addVersionOption();
-    parser.addPositionalArgument("PROJECT", "A project (NAME.hone.toml) or a T1 file.",
-                                 "[PROJECT]");
+    parser.addPositionalArgument("FILE", "A project, a T1 file, a results database or a kernel.",
+                                 "[FILE]");
     if (!parser.parse(QApplication::arguments()) || parser.positionalArguments().size() > 1) {
         std::fprintf(stderr, "%s\n%s", qUtf8Printable(parser.errorText()),
                      qUtf8Printable(parser.helpText()));
@@ -30,6 +30,6 @@ int main(int argc, char** argv) {
 
     hone::MainWindow window;
     window.show();
-    for (const QString& project : parser.positionalArguments()) window.open(project.toStdString());
+    for (const QString& file : parser.positionalArguments()) window.open(file.toStdString());
     return QApplication::exec();
 }

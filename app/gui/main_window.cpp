@@ -1,30 +1,33 @@
 #include "app/gui/main_window.h"
 
-#include <QApplication>
 #include <QDockWidget>
 #include <QDropEvent>
-#include <QFileDialog>
-#include <QLabel>
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QMimeData>
 #include <QPlainTextEdit>
-#include <QSettings>
 #include <QStackedWidget>
 
+#include "app/gui/examples.h"
+#include "app/gui/jobs_view.h"
+#include "app/gui/live_compiler.h"
 #include "app/gui/panes.h"
+#include "app/gui/project_page.h"
+#include "app/gui/recent_files.h"
 #include "app/gui/run_bar.h"
 #include "app/gui/run_status.h"
+#include "app/gui/theme_setting.h"
+#include "app/gui/welcome_page.h"
 #include "core/analysis/history.h"
-#include "core/analysis/outcome.h"
-#include "views/common/empty_state.h"
-#include "views/common/theme.h"
+#include "core/project/source.h"
+#include "views/common/file_choice.h"
+#include "views/editor/compiled_view.h"
 #include "views/editor/editor_tabs.h"
+#include "views/history/history_view.h"
+#include "views/history/stored_sources.h"
 
 namespace hone {
 namespace {
-
-constexpr const char* darkSetting = "window/dark";
 
 QString droppedFile(const QDropEvent& event) {
     const QList<QUrl> urls = event.mimeData()->urls();
@@ -35,6 +38,7 @@ QPlainTextEdit* makeMessageLog() {
     auto* log = new QPlainTextEdit;
     log->setWindowTitle(MainWindow::tr("Messages"));
     log->setAccessibleName(log->windowTitle());
+    log->setPlaceholderText(MainWindow::tr("How each run ended appears here."));
     log->setReadOnly(true);
     log->setFrameShape(QFrame::NoFrame);
     log->setMaximumBlockCount(5000);
@@ -46,48 +50,85 @@ QPlainTextEdit* makeMessageLog() {
 MainWindow::MainWindow()
     : m_editors(new EditorTabs),
       m_project(*m_editors),
+      m_resultActions(m_shown, *this),
+      m_compiler(std::make_unique<LiveCompiler>(m_project, *m_editors, m_shown)),
       m_centre(new QStackedWidget),
-      m_status(new RunStatus(m_runner)),
+      m_projectPage(new ProjectPage(m_editors)),
+      m_databasePage(new StoredSources(m_shown)),
+      m_runBar(new RunBar(m_project, m_queue, m_devices)),
+      m_status(new RunStatus(m_queue)),
       m_messages(makeMessageLog()),
       m_loadingRun(m_shown.reporter()) {
-    const bool systemIsDark = themeOf(QApplication::palette()) == Theme::Dark;
-    applyTheme(QSettings().value(darkSetting, systemIsDark).toBool() ? Theme::Dark : Theme::Light);
+    applyChosenTheme();
     setAcceptDrops(true);
-    m_centre->addWidget(makeEmptyState(
-        tr("Open a project (NAME.hone.toml) or a T1 file with Ctrl+O, or drop it here.")));
-    m_centre->addWidget(m_editors);
     setCentralWidget(m_centre);
     setStatusBar(m_status);
-    auto* runBar = new RunBar(m_project, m_runner);
-    addToolBar(runBar);
-    m_panes = std::make_unique<Panes>(*this, m_shown, m_messages);
-    buildMenus(*runBar);
+    addToolBar(m_runBar);
+    auto* jobs = new JobsView(m_queue, m_runBar->addJobsAction());
+    m_panes =
+        std::make_unique<Panes>(*this, m_shown, Panes::Tools{m_compiler->view(), jobs, m_messages});
+    m_runBar->addTrailing(m_panes->layoutChoices());
 
-    connect(runBar, &RunBar::noted, this, &MainWindow::note);
+    auto* welcome = new WelcomePage(m_devices, buildFileMenu());
+    menuBar()->addMenu(tr("&Edit"))->addActions(m_projectPage->editActions());
+    QMenu* tune = menuBar()->addMenu(tr("&Tune"));
+    tune->addActions(m_runBar->runActions());
+    tune->addSeparator();
+    tune->addAction(m_compiler->trustAction());
+    m_resultActions.addTo(*menuBar()->addMenu(tr("&Results")));
+    buildViewMenu();
+
+    m_welcomePage = welcome;
+    m_centre->addWidget(m_welcomePage);
+    m_centre->addWidget(m_projectPage);
+    m_centre->addWidget(m_databasePage);
+    showPage(m_welcomePage);
+
+    connect(welcome, &WelcomePage::fileChosen, this,
+            [this](const QString& file) { open(file.toStdString()); });
+    connect(welcome, &WelcomePage::exampleChosen, this, &MainWindow::openExample);
+    connect(jobs, &JobsView::showWanted, this, &MainWindow::showJob);
+    connect(m_runBar, &RunBar::deviceChosen, m_compiler.get(), &LiveCompiler::setDevice);
+    connect(&m_resultActions, &ResultActions::done, m_status, &RunStatus::setText);
     connect(&m_shown, &ShownRun::failed, this, &MainWindow::reportFailure);
+    connect(&m_queue, &JobQueue::added, this, [this, jobs](TuneJob& job) {
+        m_compiler->trust();
+        connectJob(job);
+        const bool isBehindAnother = m_queue.find(std::not_fn(&TuneJob::hasEnded)) != &job;
+        if (isBehindAnother) Panes::reveal(jobs);
+    });
     connectProject();
-    connectRunner();
 }
 
 MainWindow::~MainWindow() {
     // The widgets refer to members, which would otherwise go before them.
     m_editors->disconnect(this);
+    m_compiler.reset();
     qDeleteAll(findChildren<QDockWidget*>());
+    delete m_centre;
 }
 
-void MainWindow::open(const std::filesystem::path& project) {
-    leaveProject([this, project] { m_project.open(project); });
+void MainWindow::open(const std::filesystem::path& file) {
+    if (languageOf(file)) return startFromKernel(file);
+    leaveProject([this, file] {
+        file.extension() == ".db" ? openDatabase(absolute(file).lexically_normal())
+                                  : m_project.open(file);
+    });
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-    if (m_mayClose || (!isWindowModified() && m_runner.state() == TuneRunner::State::Idle)) {
-        m_panes->rememberLayout();
+    if (m_queue.isIdle() && (m_closing || !isWindowModified())) {
+        m_panes->remember();
+        m_project.close();
         return;
     }
     event->ignore();
     leaveProject([this] {
-        m_mayClose = true;
-        close();
+        m_closing = true;
+        // What was typed from now on would be lost.
+        m_centre->setEnabled(false);
+        m_queue.stopAll();
+        closeOnceIdle();
     });
 }
 
@@ -99,71 +140,104 @@ void MainWindow::dropEvent(QDropEvent* event) {
     open(droppedFile(*event).toStdString());
 }
 
-void MainWindow::buildMenus(const RunBar& runBar) {
-    QMenu* file = menuBar()->addMenu(tr("&File"));
-    file->addAction(tr("&Open…"), QKeySequence::Open, this, &MainWindow::chooseProject);
-    QAction* saveAll = file->addAction(tr("&Save"), QKeySequence::Save, this, &MainWindow::save);
-    saveAll->setEnabled(false);
-    connect(m_editors, &EditorTabs::modifiedChanged, saveAll, &QAction::setEnabled);
-    file->addSeparator();
-    file->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
-
-    menuBar()->addMenu(tr("&Tune"))->addActions(runBar.runActions());
-
-    QMenu* view = menuBar()->addMenu(tr("&View"));
-    view->addActions(m_panes->toggles());
-    view->addSeparator();
-    view->addAction(tr("&Reset Layout"), this, [this] { m_panes->resetLayout(); });
-    QAction* dark = view->addAction(tr("&Dark Theme"), this, [](bool on) {
-        QSettings().setValue(darkSetting, on);
-        applyTheme(on ? Theme::Dark : Theme::Light);
-    });
-    dark->setCheckable(true);
-    dark->setChecked(themeOf(QApplication::palette()) == Theme::Dark);
-}
-
 void MainWindow::connectProject() {
     connect(m_editors, &EditorTabs::modifiedChanged, this, &QWidget::setWindowModified);
     connect(m_editors, &EditorTabs::failed, this, &MainWindow::reportFailure);
+    connect(m_editors, &EditorTabs::recovered, this, [this](const std::filesystem::path& file) {
+        note(tr("Recovered your unsaved edits to %1. Undo there gives the saved text.")
+                 .arg(QString::fromStdString(file.filename())));
+    });
     connect(&m_project, &OpenProject::failed, this, &MainWindow::reportFailure);
     connect(&m_project, &OpenProject::opened, this, [this] {
-        setWindowTitle(QString::fromStdString(m_project.reading().file.filename()) + "[*]");
-        m_centre->setCurrentWidget(m_editors);
+        showPage(m_projectPage, m_project.reading().file);
         // Renaming the kernel during a run must not take that run from the views.
-        if (m_runner.state() == TuneRunner::State::Idle) showLatestRun();
+        const TuneJob* job = m_queue.find([this](const TuneJob& each) {
+            return each.isUnderWay() && each.request().project == m_project.reading().file;
+        });
+        job != nullptr ? showJob(*job) : showLatestRun();
     });
 }
 
-void MainWindow::connectRunner() {
-    connect(&m_runner, &TuneRunner::started, this,
-            [this](const ResultTable& table, const std::filesystem::path& database) {
-                m_loadingRun.cancel();
-                m_shown.show(table, database);
-                const Run& run = table.run();
-                note(QString::fromStdString("\nTuning " + run.kernel + " on " + run.deviceName));
-            });
-    connect(&m_runner, &TuneRunner::resultsChanged, &m_shown, &ShownRun::update);
-    connect(&m_runner, &TuneRunner::noted, this, &MainWindow::note);
-    connect(&m_runner, &TuneRunner::finished, this, &MainWindow::showSummary);
-    connect(&m_runner, &TuneRunner::failed, this, &MainWindow::reportFailure);
-    connect(&m_runner, &TuneRunner::rejected, this, [this](const InputError& problem) {
-        reportFailure(QString::fromUtf8(problem.what()));
+void MainWindow::connectJob(TuneJob& job) {
+    connect(&job, &TuneJob::runStarted, this, [this, &job] {
+        const Run& run = job.results().run();
+        note(QString::fromStdString("Tuning " + run.kernel + " on " + run.deviceName +
+                                    (run.label.empty() ? "" : ", " + run.label)));
+        const TuneJob* watched = m_queue.find([this](const TuneJob& each) {
+            return each.isUnderWay() &&
+                   each.results().run().uuid == m_shown.data().table.run().uuid &&
+                   !each.results().run().uuid.empty();
+        });
+        if (watched == nullptr && job.request().project == m_project.reading().file) showJob(job);
+    });
+    connect(&job, &TuneJob::resultsChanged, &m_shown, &ShownRun::update);
+    connect(&job, &TuneJob::noted, this, &MainWindow::note);
+    connect(&job, &TuneJob::rejected, this, [this, &job](const InputError& problem) {
+        if (job.request().project != m_project.reading().file || problem.location().line == 0)
+            return;
+        m_panes->showEditor();
         m_project.showProblem(problem);
     });
-    connect(&m_runner, &TuneRunner::stateChanged, this, [this](TuneRunner::State state) {
-        if (state == TuneRunner::State::Idle && m_whenIdle) std::exchange(m_whenIdle, nullptr)();
+    connect(&job, &TuneJob::ended, this, [this, &job] {
+        reportEnd(job);
+        closeOnceIdle();
     });
 }
 
-void MainWindow::chooseProject() {
-    auto* dialog = new QFileDialog(this, tr("Open Project"),
-                                   QString::fromStdString(m_project.reading().file.parent_path()),
-                                   tr("Projects and T1 files (*.hone.toml *.json)"));
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setFileMode(QFileDialog::ExistingFile);
-    connect(dialog, &QFileDialog::fileSelected, this,
-            [this](const QString& file) { open(file.toStdString()); });
-    dialog->open();
+void MainWindow::showPage(QWidget* page, const std::filesystem::path& file) {
+    const bool working = page != m_welcomePage;
+    m_centre->setCurrentWidget(page);
+    m_panes->setInSight(working);
+    m_runBar->setVisible(working);
+    setWindowTitle((working ? QString::fromStdString(file.filename()) : tr("Welcome")) + "[*]");
+    if (working) noteRecentFile(QString::fromStdString(file));
+}
+
+void MainWindow::openDatabase(const std::filesystem::path& file) {
+    m_loadingRun.cancel();
+    m_loadingRun.start(
+        [file] {
+            const std::optional<ResultTable> table = latestResults(file, {});
+            if (!table)
+                throw InputError({file},
+                                 exists(file) ? "it holds no results" : "there is no such file");
+            return *table;
+        },
+        [this, file](const ResultTable& table) {
+            m_project.close();
+            showPage(m_databasePage, file);
+            showStoredRun(table, file);
+        });
+}
+
+void MainWindow::openExample(const QString& project) {
+    chooseFolder(this, tr("Copy the Example Into"),
+                 [this, project](const std::filesystem::path& folder) {
+                     try {
+                         open(copyExample(project, folder));
+                     } catch (const std::exception& error) {
+                         reportFailure(QString::fromUtf8(error.what()));
+                     }
+                 });
+}
+
+void MainWindow::startFromKernel(const std::filesystem::path& file) {
+    reportFailure(tr("%1 is a kernel, not a project.").arg(QString::fromStdString(file)));
+}
+
+void MainWindow::closeProject() {
+    leaveProject([this] {
+        m_loadingRun.cancel();
+        m_project.close();
+        m_shown.show({}, {});
+        m_status->setText({});
+        showPage(m_welcomePage);
+    });
+}
+
+void MainWindow::closeOnceIdle() {
+    // Qt ignores close() from within a close event.
+    if (m_closing && m_queue.isIdle()) QTimer::singleShot(0, this, &QWidget::close);
 }
 
 bool MainWindow::save() {
@@ -177,19 +251,13 @@ bool MainWindow::save() {
 }
 
 void MainWindow::leaveProject(const std::function<void()>& next) {
-    const auto stopRun = [this, next] {
-        if (m_runner.state() == TuneRunner::State::Idle) return next();
-        m_whenIdle = next;
-        m_runner.stop();
-    };
-    if (!isWindowModified()) return stopRun();
-
+    if (!isWindowModified()) return next();
     auto* question = new QMessageBox(
         QMessageBox::Question, tr("Unsaved Edits"), tr("Save your edits to this project?"),
         QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, this);
     question->setAttribute(Qt::WA_DeleteOnClose);
-    connect(question, &QDialog::finished, this, [this, stopRun](int answer) {
-        if (answer == QMessageBox::Discard || (answer == QMessageBox::Save && save())) stopRun();
+    connect(question, &QDialog::finished, this, [this, next](int answer) {
+        if (answer == QMessageBox::Discard || (answer == QMessageBox::Save && save())) next();
     });
     question->open();
 }
@@ -202,25 +270,28 @@ void MainWindow::showLatestRun() {
     m_loadingRun.start(
         [database, kernel = m_project.reading().kernel] { return latestResults(database, kernel); },
         [this, database](const std::optional<ResultTable>& table) {
-            if (!table) return;
-            m_shown.show(*table, database);
-            m_status->setText(tr("Showing the run of %1 on %2")
-                                  .arg(QString::fromStdString(table->run().started),
-                                       QString::fromStdString(table->run().deviceName)));
+            if (table) showStoredRun(*table, database);
         });
 }
 
-void MainWindow::showSummary(const Summary& summary) {
-    const QString text = QString::fromStdString(describeOutcome(summary));
-    if (summary.winners.empty()) return reportFailure(text);
-    note(text);
-    m_status->setText(text);
-    const Dataset& results = m_shown.data();
-    if (results.table.run().uuid != summary.run.uuid || !results.selection.empty()) return;
-    if (const auto winner = results.table.find(summary.winners.front().id)) {
-        m_shown.select({*winner}, winner);
-        Panes::raise(m_messages);
-    }
+void MainWindow::showStoredRun(const ResultTable& table, const std::filesystem::path& database) {
+    m_shown.show(table, database);
+    m_status->setText(
+        tr("The latest run is of %1, on %2")
+            .arg(localStartOf(table.run()), QString::fromStdString(table.run().deviceName)));
+    m_resultActions.offerWinner();
+}
+
+void MainWindow::showJob(const TuneJob& job) {
+    m_loadingRun.cancel();
+    m_shown.show(job.results(), job.request().tune.database);
+}
+
+void MainWindow::reportEnd(const TuneJob& job) {
+    if (job.state() == TuneJob::State::Failed) return reportFailure(job.status() + "\n");
+    note(job.status() + "\n");
+    m_status->setText(job.status());
+    if (job.results().run().uuid == m_shown.data().table.run().uuid) m_resultActions.offerWinner();
 }
 
 void MainWindow::note(const QString& message) {
@@ -230,7 +301,7 @@ void MainWindow::note(const QString& message) {
 void MainWindow::reportFailure(const QString& message) {
     note(message);
     m_status->setText(message);
-    Panes::raise(m_messages);
+    Panes::reveal(m_messages);
 }
 
 }  // namespace hone

@@ -2,20 +2,23 @@
 
 #include <QMainWindow>
 
+#include "app/gui/devices.h"
+#include "app/gui/job_queue.h"
 #include "app/gui/open_project.h"
-#include "app/gui/tune_runner.h"
-#include "views/common/shown_run.h"
+#include "app/gui/result_actions.h"
 
 class QPlainTextEdit;
 class QStackedWidget;
 
 namespace hone {
 
+class LiveCompiler;
 class Panes;
+class ProjectPage;
 class RunBar;
 class RunStatus;
 
-/// Joins the open project, the runner and the views. It draws and computes nothing itself.
+/// Joins the open project, the jobs and the views. It draws and computes nothing itself.
 class MainWindow : public QMainWindow {
     Q_OBJECT
 
@@ -23,8 +26,10 @@ public:
     MainWindow();
     ~MainWindow() override;
 
-    /// First asks about unsaved edits, and stops a run.
-    void open(const std::filesystem::path& project);
+    /// A project, a T1 file, a database, or a kernel to make a project of. First asks about unsaved
+    /// edits. Jobs go on.
+    void open(const std::filesystem::path& file);
+    [[nodiscard]] ShownRun& shownRun() { return m_shown; }
 
 protected:
     void closeEvent(QCloseEvent* event) override;
@@ -32,29 +37,47 @@ protected:
     void dropEvent(QDropEvent* event) override;
 
 private:
-    void buildMenus(const RunBar& runBar);
+    // In main_window_menus.cpp.
+    /// Returns the actions that the welcome page offers too.
+    QList<QAction*> buildFileMenu();
+    void buildViewMenu();
+
     void connectProject();
-    void connectRunner();
-    void chooseProject();
+    void connectJob(TuneJob& job);
+    void showPage(QWidget* page, const std::filesystem::path& file = {});
+    void openDatabase(const std::filesystem::path& file);
+    void openExample(const QString& project);
+    void startFromKernel(const std::filesystem::path& file);
+    void closeProject();
+    void closeOnceIdle();
     bool save();
-    /// Calls `next` once edits are saved or given up and no run is going, unless the user cancels.
+    /// Calls `next` once edits are saved or given up, unless the user cancels.
     void leaveProject(const std::function<void()>& next);
     void showLatestRun();
-    void showSummary(const Summary& summary);
+    void showStoredRun(const ResultTable& table, const std::filesystem::path& database);
+    void showJob(const TuneJob& job);
+    void reportEnd(const TuneJob& job);
     void note(const QString& message);
     void reportFailure(const QString& message);
 
     ShownRun m_shown;
-    TuneRunner m_runner;
+    Devices m_devices;
+    JobQueue m_queue;
     EditorTabs* m_editors;
     OpenProject m_project;
+    ResultActions m_resultActions;
+    std::unique_ptr<LiveCompiler> m_compiler;
     QStackedWidget* m_centre;
+    QWidget* m_welcomePage;
+    ProjectPage* m_projectPage;
+    QWidget* m_databasePage;
+    RunBar* m_runBar;
     RunStatus* m_status;
     QPlainTextEdit* m_messages;
     std::unique_ptr<Panes> m_panes;
     BackgroundJob m_loadingRun;
-    std::function<void()> m_whenIdle;
-    bool m_mayClose = false;
+    /// The user has agreed to close, which waits for the jobs to stop.
+    bool m_closing = false;
 };
 
 }  // namespace hone

@@ -25,6 +25,7 @@ OpenProject::Reading readProject(const std::filesystem::path& file, LoadOptions 
         }
         const Kernel kernel = loadKernel(file, options);
         reading.language = kernel.program.source->language;
+        for (const auto& [name, value] : kernel.constants) reading.constants.push_back(name);
         std::vector<SourceFile> sources = kernel.program.source->files;
         if (kernel.reference) {
             std::ranges::copy(kernel.reference->program.source->files, std::back_inserter(sources));
@@ -61,6 +62,15 @@ void OpenProject::open(const std::filesystem::path& file) {
                     });
 }
 
+void OpenProject::close() {
+    m_opening.cancel();
+    m_rereading.cancel();
+    m_typingPause.stop();
+    m_editors.closeAll();
+    m_reading = {};
+    emit changed();
+}
+
 void OpenProject::chooseKernel(const std::string& kernel) {
     m_wantedKernel = kernel;
     m_rereading.cancel();
@@ -72,7 +82,7 @@ LoadOptions OpenProject::loadOptions() const {
 }
 
 void OpenProject::showProblem(const InputError& problem) {
-    mark(problem);
+    mark(problem.location(), problem.cause());
     m_editors.reveal(besideProject(m_reading.file, problem.location().file),
                      problem.location().line);
 }
@@ -90,7 +100,8 @@ void OpenProject::adopt(Reading reading, bool isAnother) {
     for (const SourceFile& text : m_reading.texts) m_editors.add(text.path, text.content);
     m_editors.clearProblems();
     if (m_reading.problem) {
-        isAnother ? showProblem(*m_reading.problem) : mark(*m_reading.problem);
+        const InputError& problem = *m_reading.problem;
+        isAnother ? showProblem(problem) : mark(problem.location(), problem.cause());
     } else if (isAnother) {
         m_editors.reveal(m_reading.texts.at(1).path, 1);
     }
@@ -98,10 +109,9 @@ void OpenProject::adopt(Reading reading, bool isAnother) {
     if (anotherKernel) emit opened();
 }
 
-void OpenProject::mark(const InputError& problem) {
-    const Location& at = problem.location();
+void OpenProject::mark(const Location& at, const std::string& message, bool isError) {
     m_editors.markProblem(at.file.empty() ? m_reading.file : besideProject(m_reading.file, at.file),
-                          at.line, QString::fromStdString(problem.cause()));
+                          at.line, QString::fromStdString(message), isError);
 }
 
 }  // namespace hone

@@ -23,6 +23,7 @@ public:
         std::vector<std::string> kernels;
         std::string kernel;
         std::optional<Language> language;
+        std::vector<std::string> constants;
         /// The project file, then the kernel's sources.
         std::vector<SourceFile> texts;
         std::optional<InputError> problem;
@@ -32,6 +33,8 @@ public:
 
     /// Replaces the project and drops unsaved edits, unless the file cannot be read.
     void open(const std::filesystem::path& file);
+    /// Drops unsaved edits.
+    void close();
     void chooseKernel(const std::string& kernel);
 
     [[nodiscard]] bool isOpen() const { return !m_reading.file.empty(); }
@@ -40,6 +43,8 @@ public:
     [[nodiscard]] LoadOptions loadOptions() const;
     /// Marks a fault on its line and goes there.
     void showProblem(const InputError& problem);
+    /// Marks a line of one of the project's files.
+    void mark(const Location& at, const std::string& message, bool isError = true);
 
 signals:
     /// Another project, or another of its kernels.
@@ -50,7 +55,6 @@ signals:
 private:
     void readAgain();
     void adopt(Reading reading, bool isAnother);
-    void mark(const InputError& problem);
 
     EditorTabs& m_editors;
     Reading m_reading;

@@ -1,10 +1,13 @@
 #include "app/gui/panes.h"
 
+#include <QActionGroup>
+#include <QApplication>
 #include <QDockWidget>
 #include <QMainWindow>
 #include <QScreen>
 #include <QSettings>
 
+#include "app/gui/layouts.h"
 #include "core/analysis/distribution.h"
 #include "core/analysis/importance.h"
 #include "core/analysis/parallel_coordinates.h"
@@ -19,83 +22,199 @@
 #include "views/results/results_pane.h"
 
 namespace hone {
+namespace {
 
-Panes::Panes(QMainWindow& window, ShownRun& shown, QWidget* messages) : m_window(window) {
-    const auto plot = [&](const char* name, const QString& title, FigureMaker maker) {
-        return makeDock(name, new PlotView(shown, title, std::move(maker)));
+constexpr const char* geometrySetting = "window/geometry";
+constexpr const char* layoutSetting = "window/chosenLayout";
+
+QString settingOf(const Layout& layout) {
+    return "layouts/" + layout.name;
+}
+
+/// The last of what takes keys in a pane, since toolbars come first.
+QWidget* focusTargetIn(QWidget& pane) {
+    QWidget* target = nullptr;
+    for (QWidget* each : pane.findChildren<QWidget*>()) {
+        const bool takesKeys = (each->focusPolicy() & Qt::StrongFocus) == Qt::StrongFocus;
+        if (takesKeys && each->isEnabled() && each->isVisibleTo(&pane)) target = each;
+    }
+    return target;
+}
+
+}  // namespace
+
+Panes::Panes(QMainWindow& window, ShownRun& shown, const Tools& tools)
+    : m_window(window), m_choices(new QActionGroup(this)), m_layout(&readyLayouts().front()) {
+    const auto plot = [&](const QString& title, FigureMaker maker) {
+        return new PlotView(shown, title, std::move(maker));
     };
-    m_plots << makeDock("convergence", new ConvergenceView(shown));
-    m_plots << plot("distribution", tr("Distribution"), distributionFigure);
-    m_plots << plot("importance", tr("Importance"), importanceFigure);
-    m_plots << makeDock("effect", makeEffectView(shown));
-    m_plots << makeDock("heatMap", makeHeatMapView(shown));
-    m_plots << plot("parallel", tr("Parallel Axes"), parallelCoordinatesFigure);
-    m_plots << makeDock("scatter", makeScatterView(shown));
-    m_tables << makeDock("results", new ResultsPane(shown));
-    m_tables << makeDock("failures", new FailuresView(shown));
-    m_tables << plot("samples", tr("Samples"), currentSamplesFigure);
-    m_tables << plot("timeline", tr("Timeline"), runTimelineFigure);
-    m_tables << makeDock("history", new HistoryView(shown));
-    m_texts << makeDock("messages", messages);
-    m_texts << makeDock("changes", new DiffView(shown));
-    m_texts << makeDock("details", new DetailView(shown));
+    add("results", Kind::Table, new ResultsPane(shown));
+    add("failures", Kind::Table, new FailuresView(shown));
+    add("history", Kind::Table, new HistoryView(shown));
+    add("compiled", Kind::Table, tools.compiled);
+    add("convergence", Kind::Plot, new ConvergenceView(shown));
+    add("distribution", Kind::Plot, plot(tr("Distribution"), distributionFigure));
+    add("importance", Kind::Plot, plot(tr("Importance"), importanceFigure));
+    add("effect", Kind::Plot, makeEffectView(shown));
+    add("heatMap", Kind::Plot, makeHeatMapView(shown));
+    add("parallel", Kind::Plot, plot(tr("Parallel Axes"), parallelCoordinatesFigure));
+    add("scatter", Kind::Plot, makeScatterView(shown));
+    add("samples", Kind::Plot, plot(tr("Samples"), currentSamplesFigure));
+    add("timeline", Kind::Plot, plot(tr("Timeline"), runTimelineFigure));
+    add("details", Kind::Text, new DetailView(shown));
+    add("changes", Kind::Text, new DiffView(shown));
+    add("jobs", Kind::Text, tools.jobs);
+    add("messages", Kind::Text, tools.messages);
 
     window.setDockNestingEnabled(true);
     window.setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
     const QSettings settings;
-    if (!window.restoreGeometry(settings.value("window/geometry").toByteArray())) {
+    if (!window.restoreGeometry(settings.value(geometrySetting).toByteArray())) {
         window.resize(QSize(1500, 920).boundedTo(window.screen()->availableSize()));
     }
-    resetLayout();
-    window.restoreState(settings.value("window/layout").toByteArray());
+    for (const Layout& layout : readyLayouts()) {
+        QAction* choice = m_choices->addAction(layout.name);
+        choice->setCheckable(true);
+        choice->setShortcut(QString("Ctrl+%1").arg(m_choices->actions().size()));
+        choice->setToolTip(
+            tr("The %1 layout (%2)").arg(layout.name, choice->shortcut().toString()));
+        if (settings.value(layoutSetting) == layout.name) m_layout = &layout;
+        choice->setChecked(m_layout == &layout);
+        connect(choice, &QAction::triggered, this, [this, &layout] { choose(layout); });
+    }
+    m_choices->setEnabled(false);
 
-    // Details come forward on a selection, unless the user has closed them.
-    QObject::connect(&shown, &ShownRun::selectionChanged, m_texts.back(), &QWidget::raise);
+    // Details come forward on a selection, unless they are closed or would cover its samples.
+    connect(&shown, &ShownRun::selectionChanged, this, [this] {
+        if (paneNamed("samples").dock->visibleRegion().isEmpty())
+            paneNamed("details").dock->raise();
+    });
 }
 
 QList<QAction*> Panes::toggles() const {
     QList<QAction*> actions;
-    for (const QDockWidget* dock : m_tables + m_plots + m_texts)
-        actions << dock->toggleViewAction();
+    for (const Pane& pane : m_panes) actions << pane.dock->toggleViewAction();
     return actions;
 }
 
-void Panes::raise(const QWidget* view) {
+QList<QAction*> Panes::layoutChoices() const {
+    return m_choices->actions();
+}
+
+void Panes::reveal(const QWidget* view) {
     view->parentWidget()->show();
     view->parentWidget()->raise();
 }
 
-void Panes::resetLayout() const {
-    const auto place = [&](const QList<QDockWidget*>& docks, Qt::DockWidgetArea area) {
-        for (QDockWidget* dock : docks) {
-            dock->setFloating(false);
-            m_window.addDockWidget(area, dock);
-            if (dock != docks.front()) m_window.tabifyDockWidget(docks.front(), dock);
-            dock->show();
+void Panes::setInSight(bool inSight) {
+    if (inSight == m_inSight) return;
+    remember();
+    m_inSight = inSight;
+    m_choices->setEnabled(inSight);
+    if (inSight) return restore();
+    for (const Pane& pane : m_panes) pane.dock->hide();
+    m_window.centralWidget()->show();
+}
+
+void Panes::showEditor() {
+    if (!m_layout->showsEditor) m_choices->actions().front()->trigger();
+}
+
+void Panes::focusNext() const {
+    QList<QWidget*> places{m_window.centralWidget()};
+    for (const Pane& pane : m_panes) places << pane.dock;
+    const auto holder = std::ranges::find_if(places, [](const QWidget* place) {
+        return place->isAncestorOf(QApplication::focusWidget());
+    });
+    if (holder != places.end()) std::rotate(places.begin(), holder + 1, places.end());
+    for (QWidget* place : places) {
+        if (place->isHidden()) continue;
+        if (QWidget* target = focusTargetIn(*place)) {
+            place->raise();
+            place->activateWindow();
+            return target->setFocus(Qt::TabFocusReason);
         }
-        docks.front()->raise();
-    };
-    place(m_plots, Qt::RightDockWidgetArea);
-    place(m_tables, Qt::RightDockWidgetArea);
-    place(m_texts, Qt::BottomDockWidgetArea);
-
-    const int height = m_window.height();
-    m_window.resizeDocks({m_plots.front()}, {m_window.width() * 54 / 100}, Qt::Horizontal);
-    m_window.resizeDocks({m_plots.front(), m_tables.front(), m_texts.front()},
-                         {height / 2, height * 2 / 5, height / 4}, Qt::Vertical);
+    }
 }
 
-void Panes::rememberLayout() const {
+void Panes::resetLayout() {
+    if (m_inSight) arrange();
+}
+
+void Panes::remember() const {
     QSettings settings;
-    settings.setValue("window/geometry", m_window.saveGeometry());
-    settings.setValue("window/layout", m_window.saveState());
+    settings.setValue(geometrySetting, m_window.saveGeometry());
+    if (!m_inSight) return;
+    settings.setValue(layoutSetting, m_layout->name);
+    settings.setValue(settingOf(*m_layout), m_window.saveState());
 }
 
-QDockWidget* Panes::makeDock(const char* name, QWidget* view) const {
+void Panes::add(const char* name, Kind kind, QWidget* view) {
     auto* dock = new QDockWidget(view->windowTitle(), &m_window);
     dock->setObjectName(name);
     dock->setWidget(view);
-    return dock;
+    m_window.addDockWidget(Qt::BottomDockWidgetArea, dock);
+    dock->hide();
+    connect(dock->toggleViewAction(), &QAction::triggered, dock, &QWidget::raise);
+    m_panes.push_back({dock, kind});
+}
+
+const Panes::Pane& Panes::paneNamed(const QString& name) const {
+    return *std::ranges::find(m_panes, name,
+                              [](const Pane& pane) { return pane.dock->objectName(); });
+}
+
+void Panes::choose(const Layout& layout) {
+    remember();
+    m_layout = &layout;
+    restore();
+}
+
+void Panes::restore() {
+    m_window.centralWidget()->setVisible(m_layout->showsEditor);
+    if (!m_window.restoreState(QSettings().value(settingOf(*m_layout)).toByteArray())) arrange();
+}
+
+void Panes::arrange() {
+    for (const Pane& pane : m_panes) {
+        pane.dock->setFloating(false);
+        m_window.removeDockWidget(pane.dock);
+    }
+    const auto frontOf = [this](const PaneGroup& group) {
+        return paneNamed(group.panes.front()).dock;
+    };
+    // Splitting a place that already has tabs would only add a tab.
+    QDockWidget* previous = nullptr;
+    for (const PaneGroup& group : m_layout->groups) {
+        m_window.addDockWidget(group.area, frontOf(group));
+        frontOf(group)->show();
+        if (group.beside) m_window.splitDockWidget(previous, frontOf(group), Qt::Horizontal);
+        previous = frontOf(group);
+    }
+    std::map<Kind, QDockWidget*> homes;
+    for (const PaneGroup& group : m_layout->groups) {
+        homes.try_emplace(paneNamed(group.panes.front()).kind, frontOf(group));
+        for (const QString& name : group.panes.mid(1)) {
+            m_window.tabifyDockWidget(frontOf(group), paneNamed(name).dock);
+            paneNamed(name).dock->show();
+        }
+    }
+    for (const Pane& pane : m_panes) {
+        if (!pane.dock->isHidden()) continue;
+        const auto home = homes.try_emplace(pane.kind, frontOf(m_layout->groups.front())).first;
+        m_window.tabifyDockWidget(home->second, pane.dock);
+    }
+    for (const PaneGroup& group : m_layout->groups) {
+        frontOf(group)->raise();
+        if (group.width > 0) {
+            m_window.resizeDocks({frontOf(group)}, {m_window.width() * group.width / 100},
+                                 Qt::Horizontal);
+        }
+        if (group.height > 0) {
+            m_window.resizeDocks({frontOf(group)}, {m_window.height() * group.height / 100},
+                                 Qt::Vertical);
+        }
+    }
 }
 
 }  // namespace hone

@@ -1,8 +1,9 @@
 #pragma once
 
-#include <QCoreApplication>
+#include <QObject>
 
 class QAction;
+class QActionGroup;
 class QDockWidget;
 class QMainWindow;
 class QWidget;
@@ -10,31 +11,57 @@ class QWidget;
 namespace hone {
 
 class ShownRun;
+struct Layout;
 
-/// The docks around the editor and their layout. A new view is one line in the constructor.
-class Panes {
-    Q_DECLARE_TR_FUNCTIONS(Panes)
+/// The docks around the editor, in one of a few layouts, each remembered as the user left it. A new
+/// view is one line in the constructor.
+class Panes : public QObject {
+    Q_OBJECT
 
 public:
-    /// Puts the docks where they were left last time.
-    Panes(QMainWindow& window, ShownRun& shown, QWidget* messages);
+    /// The panes that show something other than results.
+    struct Tools {
+        QWidget* compiled;
+        QWidget* jobs;
+        QWidget* messages;
+    };
+
+    /// They start out of sight.
+    Panes(QMainWindow& window, ShownRun& shown, const Tools& tools);
 
     /// One for each dock, to show or hide it.
     [[nodiscard]] QList<QAction*> toggles() const;
-    /// Brings the dock that holds `view` to the front.
-    static void raise(const QWidget* view);
-    void resetLayout() const;
-    void rememberLayout() const;
+    [[nodiscard]] QList<QAction*> layoutChoices() const;
+    /// Opens the dock that holds `view`, and brings it to the front.
+    static void reveal(const QWidget* view);
+    /// Out of sight, they leave the whole window to its central widget.
+    void setInSight(bool inSight);
+    /// Turns to the default layout if this one has no editor.
+    void showEditor();
+    void focusNext() const;
+    void resetLayout();
+    void remember() const;
 
 private:
-    /// `name` identifies the dock in saved layouts; its title is the view's.
-    QDockWidget* makeDock(const char* name, QWidget* view) const;
+    /// Where a layout doesn't place a pane, it opens beside others of its kind.
+    enum class Kind : std::uint8_t { Table, Plot, Text };
+    struct Pane {
+        QDockWidget* dock;
+        Kind kind;
+    };
+
+    /// `name` identifies the dock in layouts; its title is the view's.
+    void add(const char* name, Kind kind, QWidget* view);
+    [[nodiscard]] const Pane& paneNamed(const QString& name) const;
+    void choose(const Layout& layout);
+    void restore();
+    void arrange();
 
     QMainWindow& m_window;
-    /// Each list shares one place, as tabs.
-    QList<QDockWidget*> m_plots;
-    QList<QDockWidget*> m_tables;
-    QList<QDockWidget*> m_texts;
+    std::vector<Pane> m_panes;
+    QActionGroup* m_choices;
+    const Layout* m_layout;
+    bool m_inSight = false;
 };
 
 }  // namespace hone

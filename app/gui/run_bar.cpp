@@ -5,17 +5,18 @@
 #include <QLabel>
 #include <QStandardItemModel>
 
-#include "core/schedule/inspect.h"
+#include "app/gui/devices.h"
+#include "app/gui/job_dialog.h"
 #include "views/common/plain_text.h"
 
 namespace hone {
 
-RunBar::RunBar(OpenProject& project, TuneRunner& runner)
+RunBar::RunBar(OpenProject& project, JobQueue& queue, const Devices& devices)
     : m_project(project),
-      m_runner(runner),
+      m_queue(queue),
+      m_inventory(devices.inventory()),
       m_devices(new QComboBox),
-      m_kernels(new QComboBox),
-      m_listing([this](const QString& message) { emit noted(message); }) {
+      m_kernels(new QComboBox) {
     setObjectName("runBar");
     setWindowTitle(tr("Run"));
     setMovable(false);
@@ -23,15 +24,27 @@ RunBar::RunBar(OpenProject& project, TuneRunner& runner)
     setIconSize({16, 16});
     setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
 
-    m_run = addAction(QIcon(":/icons/run.svg"), tr("&Run"), Qt::Key_F5, this, &RunBar::run);
+    m_run = addAction(QIcon(":/icons/run.svg"), tr("&Run"), Qt::Key_F5, this,
+                      [this] { enqueue({.tune = {.device = device()}}); });
     m_run->setToolTip(tr("Tune the kernel as it stands in the editor (F5)"));
-    m_pause = addAction(QIcon(":/icons/pause.svg"), tr("&Pause"), Qt::Key_F6, &runner,
-                        &TuneRunner::setPaused);
+    m_addJobs =
+        addAction(QIcon(":/icons/queue.svg"), tr("&Queue…"), Qt::CTRL | Qt::Key_F5, this, [this] {
+            if (m_dialog == nullptr) {
+                m_dialog = new JobDialog(window());
+                connect(m_dialog, &JobDialog::requested, this, &RunBar::enqueue);
+            }
+            m_dialog->ask(m_project.reading(), m_inventory);
+        });
+    m_addJobs->setIconText(tr("Queue…"));
+    m_addJobs->setToolTip(
+        tr("Tune on several devices, with another strategy or budget, or over sizes (Ctrl+F5)"));
+    m_pause = addAction(QIcon(":/icons/pause.svg"), tr("&Pause"), Qt::Key_F6, &queue,
+                        &JobQueue::setAllPaused);
     m_pause->setCheckable(true);
     m_pause->setToolTip(tr("Start no new work until pressed again (F6)"));
-    m_stop = addAction(QIcon(":/icons/stop.svg"), tr("&Stop"), Qt::SHIFT | Qt::Key_F5, &runner,
-                       &TuneRunner::stop);
-    m_stop->setToolTip(tr("Stop and keep the results; Run goes on from here (Shift+F5)"));
+    m_stop = addAction(QIcon(":/icons/stop.svg"), tr("&Stop"), Qt::SHIFT | Qt::Key_F5, &queue,
+                       &JobQueue::stopAll);
+    m_stop->setToolTip(tr("Stop every job and keep the results; Run goes on from here (Shift+F5)"));
     addSeparator();
     addChoice(tr("Device"), m_devices);
     m_kernelChoice = addChoice(tr("Kernel"), m_kernels);
@@ -40,7 +53,15 @@ RunBar::RunBar(OpenProject& project, TuneRunner& runner)
 
     connect(m_kernels, &QComboBox::textActivated, this,
             [this](const QString& kernel) { m_project.chooseKernel(kernel.toStdString()); });
-    connect(&runner, &TuneRunner::stateChanged, this, &RunBar::enableControls);
+    connect(m_devices, &QComboBox::currentIndexChanged, this,
+            [this] { emit deviceChosen(device()); });
+    connect(&queue, &JobQueue::changed, this, &RunBar::enableControls);
+    connect(&devices, &Devices::found, this, [this] {
+        for (const DeviceInfo& each : m_inventory.devices) {
+            m_devices->addItem(Devices::titleOf(each), QString::fromStdString(each.id));
+        }
+        showDevices();
+    });
     connect(&project, &OpenProject::changed, this, [this] {
         showKernels();
         showDevices();
@@ -48,12 +69,19 @@ RunBar::RunBar(OpenProject& project, TuneRunner& runner)
     });
     showKernels();
     enableControls();
-    m_listing.start(listDevices, [this](Inventory found) { setInventory(std::move(found)); });
+}
+
+void RunBar::addTrailing(const QList<QAction*>& trailing) {
+    auto* spacer = new QWidget;
+    spacer->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+    addWidget(spacer);
+    addActions(trailing);
 }
 
 QAction* RunBar::addChoice(const QString& label, QComboBox* box) {
     box->setAccessibleName(label);
     box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    box->setMaximumWidth(22 * fontMetrics().height());
     auto* choice = new QWidget;
     auto* layout = new QHBoxLayout(choice);
     layout->setContentsMargins(8, 0, 0, 0);
@@ -63,22 +91,14 @@ QAction* RunBar::addChoice(const QString& label, QComboBox* box) {
     return addWidget(choice);
 }
 
-void RunBar::run() {
-    m_runner.start({m_project.reading().file,
-                    m_project.loadOptions(),
-                    {.device = m_devices->currentData().toString().toStdString()}});
+std::string RunBar::device() const {
+    return m_devices->currentData().toString().toStdString();
 }
 
-void RunBar::setInventory(Inventory inventory) {
-    m_inventory = std::move(inventory);
-    for (const DeviceInfo& device : m_inventory.devices) {
-        m_devices->addItem(QString::fromStdString(device.id + "  " + device.name),
-                           QString::fromStdString(device.id));
-    }
-    for (const std::string& missing : m_inventory.missing) {
-        emit noted(QString::fromStdString(missing));
-    }
-    showDevices();
+void RunBar::enqueue(JobRequest request) {
+    request.project = m_project.reading().file;
+    request.load = m_project.loadOptions();
+    m_queue.add(std::move(request));
 }
 
 void RunBar::showKernels() {
@@ -96,23 +116,26 @@ void RunBar::showDevices() {
     const std::optional<Language> language = m_project.reading().language;
     const auto* entries = qobject_cast<QStandardItemModel*>(m_devices->model());
     int entry = 0;
-    for (const DeviceInfo& device : m_inventory.devices) {
-        const bool suits = !language || device.language == *language;
+    for (const DeviceInfo& each : m_inventory.devices) {
+        const bool suits = !language || each.language == *language;
         entries->item(++entry)->setEnabled(suits);
         if (!suits && entry == m_devices->currentIndex()) m_devices->setCurrentIndex(0);
     }
 }
 
 void RunBar::enableControls() {
-    using State = TuneRunner::State;
-    const State state = m_runner.state();
-    const bool underWay = state == State::Running || state == State::Paused;
-    m_run->setEnabled(state == State::Idle && m_project.isOpen());
-    m_pause->setEnabled(underWay);
-    m_pause->setChecked(state == State::Paused);
-    m_stop->setEnabled(underWay);
-    m_devices->setEnabled(state == State::Idle);
-    m_kernels->setEnabled(state == State::Idle);
+    const TuneJob* ownJob = m_queue.find([this](const TuneJob& job) {
+        return !job.hasEnded() && job.request().project == m_project.reading().file &&
+               job.request().load.kernel == m_project.reading().kernel;
+    });
+    const TuneJob* running =
+        m_queue.find([](const TuneJob& job) { return job.state() == TuneJob::State::Running; });
+    m_run->setEnabled(m_project.isOpen() && ownJob == nullptr);
+    m_addJobs->setEnabled(m_project.isOpen());
+    m_devices->setEnabled(m_project.isOpen());
+    m_pause->setEnabled(m_queue.find(&TuneJob::canPause) != nullptr);
+    m_pause->setChecked(m_pause->isEnabled() && running == nullptr);
+    m_stop->setEnabled(m_queue.find(&TuneJob::canStop) != nullptr);
 }
 
 }  // namespace hone

@@ -2,44 +2,51 @@
 
 #include <QToolBar>
 
+#include "app/gui/job_queue.h"
 #include "app/gui/open_project.h"
-#include "app/gui/tune_runner.h"
-#include "core/measure/device_info.h"
 
 class QComboBox;
 
 namespace hone {
 
-/// Run, Pause and Stop, with the choice of kernel and device.
+class Devices;
+class JobDialog;
+
+/// Run, Queue, Pause and Stop, with the choice of kernel and device.
 class RunBar : public QToolBar {
     Q_OBJECT
 
 public:
-    RunBar(OpenProject& project, TuneRunner& runner);
+    RunBar(OpenProject& project, JobQueue& queue, const Devices& devices);
 
-    [[nodiscard]] QList<QAction*> runActions() const { return {m_run, m_pause, m_stop}; }
+    [[nodiscard]] QList<QAction*> runActions() const { return {m_run, m_addJobs, m_pause, m_stop}; }
+    [[nodiscard]] QAction* addJobsAction() const { return m_addJobs; }
+    /// Puts actions at the far end.
+    void addTrailing(const QList<QAction*>& trailing);
 
 signals:
-    void noted(const QString& note);
+    /// Empty for Automatic.
+    void deviceChosen(const std::string& device);
 
 private:
     QAction* addChoice(const QString& label, QComboBox* box);
-    void run();
-    void setInventory(Inventory inventory);
+    [[nodiscard]] std::string device() const;
+    void enqueue(JobRequest request);
     void showKernels();
     void showDevices();
     void enableControls();
 
     OpenProject& m_project;
-    TuneRunner& m_runner;
-    Inventory m_inventory;
+    JobQueue& m_queue;
+    const Inventory& m_inventory;
     QAction* m_run;
+    QAction* m_addJobs;
     QAction* m_pause;
     QAction* m_stop;
     QComboBox* m_devices;
     QComboBox* m_kernels;
     QAction* m_kernelChoice;
-    BackgroundJob m_listing;
+    JobDialog* m_dialog = nullptr;
 };
 
 }  // namespace hone

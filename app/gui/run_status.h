@@ -2,29 +2,27 @@
 
 #include <QStatusBar>
 
-#include "app/gui/tune_runner.h"
-#include "core/analysis/column.h"
-
 class QLabel;
 class QProgressBar;
 
 namespace hone {
 
-/// The status bar: a run's progress, its best so far and the time left; afterwards, its outcome.
+class JobQueue;
+
+/// The status bar: the progress of the first job under way; otherwise the latest message.
 class RunStatus : public QStatusBar {
     Q_OBJECT
 
 public:
-    explicit RunStatus(TuneRunner& runner);
+    explicit RunStatus(const JobQueue& queue);
 
+    /// Shows its first line.
     void setText(const QString& text);
 
 private:
-    void showState(TuneRunner::State state);
-    void showProgress(const Progress& progress);
+    void showProgress();
 
-    TuneRunner& m_runner;
-    Column m_objective;
+    const JobQueue& m_queue;
     QLabel* m_text;
     QProgressBar* m_bar;
 };

@@ -1,17 +1,43 @@
-#include "app/gui/tune_runner.h"
+#include "app/gui/tune_job.h"
+
+#include <QStringList>
+
+#include "core/analysis/column.h"
+#include "core/analysis/outcome.h"
 
 namespace hone {
+namespace {
+
+using Loaded = std::variant<std::vector<SweepSize>, InputError>;
+
+Loaded loadSizes(const JobRequest& request) {
+    try {
+        if (request.sweptConstant.empty()) {
+            return std::vector<SweepSize>{{{}, loadKernel(request.project, request.load)}};
+        }
+        return loadSweep(request.project, request.load, request.sweptConstant,
+                         Expression(request.sweptValues));
+    } catch (const InputError& problem) {
+        return problem;
+    }
+}
+
+}  // namespace
 
 /// Lives on the tuning thread.
-class TuneRunner::Relay : public TuneObserver {
+class TuneJob::Relay : public TuneObserver {
 public:
-    Relay(TuneRunner& runner, std::filesystem::path database)
-        : m_runner(&runner), m_database(std::move(database)) {}
+    explicit Relay(TuneJob& job) : m_job(&job) {}
 
     void started(const Run& run) override {
+        sendResults();
         m_results.emplace(run);
-        m_runner->post([runner = m_runner, table = m_results->snapshot(), database = m_database] {
-            emit runner->started(table, database);
+        m_job->post([job = m_job, table = m_results->snapshot()] {
+            job->m_results = table;
+            job->m_progress = {};
+            job->m_device = table.run().device;
+            emit job->runStarted();
+            emit job->changed();
         });
     }
 
@@ -26,83 +52,154 @@ public:
         const auto now = std::chrono::steady_clock::now();
         if (now - m_lastSent < interval) return;
         m_lastSent = now;
-        if (m_unsent) sendResults();
-        m_runner->post([runner = m_runner, progress] { emit runner->progressed(progress); });
+        sendResults();
+        m_job->post([job = m_job, progress] {
+            job->m_progress = progress;
+            emit job->changed();
+        });
     }
 
     void noted(const std::string& note) override {
-        m_runner->post(
-            [runner = m_runner, note] { emit runner->noted(QString::fromStdString(note)); });
+        m_job->post([job = m_job, note] { emit job->noted(QString::fromStdString(note)); });
     }
 
     void sendResults() {
-        if (!m_results) return;
-        m_unsent = false;
-        m_runner->post([runner = m_runner, table = m_results->snapshot()] {
-            emit runner->resultsChanged(table);
+        if (!std::exchange(m_unsent, false)) return;
+        m_job->post([job = m_job, table = m_results->snapshot()] {
+            job->m_results = table;
+            emit job->resultsChanged(table);
         });
     }
 
 private:
-    TuneRunner* m_runner;
-    std::filesystem::path m_database;
+    TuneJob* m_job;
     std::optional<ResultTableBuilder> m_results;
     bool m_unsent = false;
     std::chrono::steady_clock::time_point m_lastSent;
 };
 
-TuneRunner::~TuneRunner() {
+TuneJob::TuneJob(JobRequest request)
+    : m_request(std::move(request)),
+      m_device(m_request.tune.device),
+      m_loading([this](const QString& message) { end(State::Failed, message.toStdString()); }) {
+    m_request.tune.database = defaultDatabase(m_request.project);
+    m_loading.start([wanted = m_request] { return loadSizes(wanted); },
+                    [this](Loaded loaded) {
+                        if (const auto* problem = std::get_if<InputError>(&loaded))
+                            return reject(*problem);
+                        m_sizes = std::get<0>(std::move(loaded));
+                        if (m_state == State::Loading) setState(State::Waiting);
+                    });
+}
+
+TuneJob::~TuneJob() {
     if (m_control) m_control->stop();
 }
 
-void TuneRunner::start(Request request) {
-    if (m_state != State::Idle) return;
-    if (request.tune.database.empty()) request.tune.database = defaultDatabase(request.project);
+double TuneJob::progress() const {
+    if (m_state == State::Finished || m_progress.finalRound) return 1;
+    const double share =
+        static_cast<double>(m_progress.done) / std::max<std::uint64_t>(1, m_progress.total);
+    // A time budget can end the run long before its total.
+    const Seconds whole = m_progress.elapsed + m_progress.left.value_or(Seconds(INFINITY));
+    return whole.count() > 0 ? std::max(share, m_progress.elapsed / whole) : share;
+}
+
+QString TuneJob::status() const {
+    if (hasEnded()) return m_outcome;
+    if (!isUnderWay()) return tr("Waiting");
+    if (m_state == State::Paused) return tr("Paused");
+    if (m_state == State::Stopping) return tr("Stopping…");
+    if (m_progress.total == 0) return tr("Starting…");
+
+    QStringList parts;
+    const Run& run = m_results.run();
+    if (!run.label.empty()) parts << QString::fromStdString(run.label);
+    parts << (m_progress.finalRound
+                  ? tr("Measuring the leaders again")
+                  : tr("%1 of %2 tried").arg(m_progress.done).arg(m_progress.total));
+    if (m_progress.best) {
+        const double best = m_progress.best->metrics.at(run.objective);
+        parts << tr("best %1").arg(
+            QString::fromStdString(formatQuantity(best, objectiveColumn(run).unit)));
+    }
+    if (m_progress.left && !m_progress.finalRound) {
+        parts << tr("%1 left").arg(QString::fromStdString(formatDuration(*m_progress.left)));
+    }
+    return parts.join("  ·  ");
+}
+
+void TuneJob::start() {
+    m_progress = {};
     m_control = std::make_unique<Control>();
-    m_thread = std::jthread([this, request = std::move(request)] { work(request); });
+    m_thread = std::jthread([this] { work(); });
     setState(State::Running);
 }
 
-void TuneRunner::setPaused(bool paused) {
-    if (m_state != State::Running && m_state != State::Paused) return;
+void TuneJob::setPaused(bool paused) {
+    if (!canPause()) return;
     m_control->setPaused(paused);
     setState(paused ? State::Paused : State::Running);
 }
 
-void TuneRunner::stop() {
-    if (m_state == State::Idle) return;
+void TuneJob::stop() {
+    if (!canStop()) return;
+    if (!isUnderWay()) return end(State::Stopped, "Stopped before it began.");
     m_control->stop();
     setState(State::Stopping);
 }
 
-void TuneRunner::work(const Request& request) {
-    Relay relay(*this, request.tune.database);
+void TuneJob::resume() {
+    if (m_state == State::Stopped) setState(m_sizes.empty() ? State::Loading : State::Waiting);
+}
+
+void TuneJob::work() {
+    Relay relay(*this);
     std::function<void()> report;
+    const auto conclude = [&](const auto& summary, bool succeeded) {
+        const bool stopped = m_control->stopped();
+        const State state = succeeded ? State::Finished : State::Failed;
+        const std::string text = stopped && !succeeded ? "Stopped." : describeOutcome(summary);
+        report = [=, this] { end(stopped ? State::Stopped : state, text); };
+    };
     try {
-        const Kernel kernel = loadKernel(request.project, request.load);
-        report = [this, summary = tune(kernel, request.tune, relay, *m_control)] {
-            emit finished(summary);
-        };
+        if (m_request.sweptConstant.empty()) {
+            const Summary summary = tune(m_sizes.front().kernel, m_request.tune, relay, *m_control);
+            conclude(summary, !summary.winners.empty());
+        } else {
+            const SweepSummary summary = sweep(m_sizes, m_request.tune, relay, *m_control);
+            conclude(summary, summary.overall.has_value());
+        }
     } catch (const InputError& problem) {
-        report = [this, problem] { emit rejected(problem); };
+        report = [this, problem] { reject(problem); };
     } catch (const std::exception& error) {
-        report = [this, message = QString::fromUtf8(error.what())] { emit failed(message); };
+        report = [this, message = std::string(error.what())] { end(State::Failed, message); };
     }
     relay.sendResults();
     post([this, report] {
         m_thread.join();
         report();
-        setState(State::Idle);
     });
 }
 
-void TuneRunner::post(std::function<void()> action) {
+void TuneJob::post(std::function<void()> action) {
     QMetaObject::invokeMethod(this, std::move(action), Qt::QueuedConnection);
 }
 
-void TuneRunner::setState(State state) {
+void TuneJob::setState(State state) {
     m_state = state;
-    emit stateChanged(state);
+    emit changed();
+}
+
+void TuneJob::end(State state, const std::string& outcome) {
+    m_outcome = QString::fromStdString(outcome);
+    setState(state);
+    emit ended();
+}
+
+void TuneJob::reject(const InputError& problem) {
+    emit rejected(problem);
+    end(State::Failed, problem.what());
 }
 
 }  // namespace hone

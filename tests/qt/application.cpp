@@ -20,6 +20,7 @@ public:
                 qEnvironmentVariable("HONE_TEST_PLATFORM", "offscreen").toUtf8());
         qputenv("XDG_CONFIG_HOME", (m_home.path() / "config").c_str());
         qputenv("XDG_CACHE_HOME", (m_home.path() / "cache").c_str());
+        qputenv("XDG_DATA_HOME", (m_home.path() / "data").c_str());
         m_application.emplace(m_argumentCount, m_arguments.data());
         QApplication::setOrganizationName("hone");
     }

@@ -18,8 +18,10 @@ QThreadPool* jobPool() {
 
 }  // namespace
 
-BackgroundJob::BackgroundJob(std::function<void(const QString&)> failed)
-    : m_failed(std::move(failed)), m_watcher(std::make_unique<QFutureWatcher<Delivery>>()) {
+BackgroundJob::BackgroundJob(std::function<void(const QString&)> failed, QThreadPool* pool)
+    : m_failed(std::move(failed)),
+      m_pool(pool != nullptr ? pool : jobPool()),
+      m_watcher(std::make_unique<QFutureWatcher<Delivery>>()) {
     QObject::connect(m_watcher.get(), &QFutureWatcherBase::finished, m_watcher.get(),
                      [this] { deliver(); });
 }
@@ -41,7 +43,7 @@ void BackgroundJob::startWaiting() {
     m_running = true;
     m_cancelled = false;
     m_watcher->setFuture(QtConcurrent::run(
-        jobPool(), [task = std::exchange(m_waiting, nullptr), failed = m_failed]() -> Delivery {
+        m_pool, [task = std::exchange(m_waiting, nullptr), failed = m_failed]() -> Delivery {
             try {
                 return task();
             } catch (const std::exception& error) {

@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 
+class QThreadPool;
 template <class T>
 class QFutureWatcher;
 
@@ -14,8 +15,9 @@ namespace hone {
 /// handed back once the job is destroyed.
 class BackgroundJob {
 public:
-    /// `failed` gets the text of any exception that work throws.
-    explicit BackgroundJob(std::function<void(const QString&)> failed);
+    /// `failed` gets the text of any exception that work throws. `pool` is for work that needs a
+    /// thread of its own.
+    explicit BackgroundJob(std::function<void(const QString&)> failed, QThreadPool* pool = nullptr);
     ~BackgroundJob();
 
     /// Calls `done(work())`. `work` may outlive the job, so it must hold only values.
@@ -38,6 +40,7 @@ private:
     void deliver();
 
     std::function<void(const QString&)> m_failed;
+    QThreadPool* m_pool;
     std::unique_ptr<QFutureWatcher<Delivery>> m_watcher;
     std::function<Delivery()> m_waiting;
     bool m_running = false;

@@ -2,7 +2,8 @@
 
 #include <Qsci/qscistyle.h>
 
-#include <QEvent>
+#include <QDragEnterEvent>
+#include <QMimeData>
 
 #include "core/base/files.h"
 #include "views/common/theme.h"
@@ -13,6 +14,7 @@ namespace {
 
 /// Above the numbers that the lexers use.
 constexpr int problemStyle = 200;
+constexpr int warningStyle = 201;
 
 }  // namespace
 
@@ -60,15 +62,25 @@ bool CodeEditor::noteOnDisk(const std::string& content) {
 void CodeEditor::revert() {
     const long caret = SendScintilla(SCI_GETCURRENTPOS);
     const int top = firstVisibleLine();
-    SendScintilla(SCI_TARGETWHOLEDOCUMENT);
-    SendScintilla(SCI_REPLACETARGET, m_onDisk.size(), m_onDisk.data());
+    replaceBytes(0, length(), m_onDisk);
     SendScintilla(SCI_GOTOPOS, caret);
     setFirstVisibleLine(top);
     setModified(false);
 }
 
-void CodeEditor::markProblem(int line, const QString& message) {
-    annotate(std::clamp(line, 1, lines()) - 1, message, problemStyle);
+void CodeEditor::replaceBytes(std::size_t offset, std::size_t count,
+                              const std::string& replacement) {
+    SendScintilla(SCI_SETTARGETRANGE, offset, static_cast<long>(offset + count));
+    SendScintilla(SCI_REPLACETARGET, replacement.size(), replacement.data());
+}
+
+void CodeEditor::markProblem(int line, const QString& message, bool isError) {
+    const int index = std::clamp(line, 1, lines()) - 1;
+    QStringList messages = annotation(index).split('\n', Qt::SkipEmptyParts);
+    const bool hasError =
+        !messages.empty() && SendScintilla(SCI_ANNOTATIONGETSTYLE, index) == problemStyle;
+    if (!messages.contains(message)) messages << message;
+    annotate(index, messages.join('\n'), isError || hasError ? problemStyle : warningStyle);
 }
 
 void CodeEditor::clearProblems() {
@@ -78,6 +90,11 @@ void CodeEditor::clearProblems() {
 void CodeEditor::changeEvent(QEvent* event) {
     QsciScintilla::changeEvent(event);
     if (event->type() == QEvent::PaletteChange && lexer() != nullptr) restyle();
+}
+
+void CodeEditor::dragEnterEvent(QDragEnterEvent* event) {
+    // A file is for the window to open, and not text to insert.
+    event->mimeData()->hasUrls() ? event->ignore() : QsciScintilla::dragEnterEvent(event);
 }
 
 void CodeEditor::restyle() {
@@ -98,6 +115,8 @@ void CodeEditor::restyle() {
     setMarginsBackgroundColor(base);
     setMarginsForegroundColor(palette().color(QPalette::PlaceholderText));
     QsciStyle(problemStyle, {}, alarm, blend(base, alarm, 0.1F), codeFont()).apply(this);
+    const QColor caution = blend(base, colourOf(Tone::Best, palette()), 0.18F);
+    QsciStyle(warningStyle, {}, ink, caution, codeFont()).apply(this);
     fitMargin();
 }
 

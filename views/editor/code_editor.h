@@ -23,12 +23,16 @@ public:
     /// Takes what the file holds, as a step that can be undone.
     void revert();
 
-    /// Shows a message below a line, counted from 1.
-    void markProblem(int line, const QString& message);
+    /// Replaces a range of bytes, as one step that can be undone. The view stays where it is.
+    void replaceBytes(std::size_t offset, std::size_t count, const std::string& replacement);
+
+    /// Adds a message below a line, counted from 1.
+    void markProblem(int line, const QString& message, bool isError = true);
     void clearProblems();
 
 protected:
     void changeEvent(QEvent* event) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
 
 private:
     void restyle();

@@ -6,6 +6,7 @@
 #include "core/base/files.h"
 #include "views/common/plain_text.h"
 #include "views/editor/code_editor.h"
+#include "views/editor/drafts.h"
 
 namespace hone {
 
@@ -16,6 +17,13 @@ EditorTabs::EditorTabs() : m_reading([this](const QString& message) { emit faile
     m_settling.setInterval(150);
     connect(&m_watcher, &QFileSystemWatcher::fileChanged, &m_settling, qOverload<>(&QTimer::start));
     connect(&m_settling, &QTimer::timeout, this, &EditorTabs::readFromDisk);
+    m_drafting.setSingleShot(true);
+    m_drafting.setInterval(500);
+    connect(&m_drafting, &QTimer::timeout, this, &EditorTabs::keepDrafts);
+    connect(this, &EditorTabs::edited, this, [this] {
+        // Starting it afresh would keep nothing for as long as the typing goes on.
+        if (!m_drafting.isActive()) m_drafting.start();
+    });
 }
 
 void EditorTabs::add(const std::filesystem::path& file, const std::string& content) {
@@ -26,12 +34,17 @@ void EditorTabs::add(const std::filesystem::path& file, const std::string& conte
     m_watcher.addPath(path);
     connect(editor, &CodeEditor::textChanged, this, &EditorTabs::edited);
     connect(editor, &CodeEditor::modificationChanged, this, &EditorTabs::updateTitles);
+    if (const std::optional<std::string> draft = readDraft(file); draft && *draft != content) {
+        editor->replaceBytes(0, content.size(), *draft);
+        emit recovered(file);
+    }
     updateTitles();
 }
 
 void EditorTabs::closeAll() {
     m_reading.cancel();
     for (const QString& path : m_watcher.files()) m_watcher.removePath(path);
+    for (const CodeEditor* editor : editors()) dropDraft(editor->file());
     qDeleteAll(editors());
     emit modifiedChanged(false);
 }
@@ -41,6 +54,10 @@ CodeEditor* EditorTabs::editorOf(const std::filesystem::path& file) const {
         if (editor->file() == file) return editor;
     }
     return nullptr;
+}
+
+CodeEditor* EditorTabs::currentEditor() const {
+    return qobject_cast<CodeEditor*>(currentWidget());
 }
 
 EditorTabs::Texts EditorTabs::unsaved() const {
@@ -57,11 +74,13 @@ void EditorTabs::saveAll() {
     m_settling.start();
     for (CodeEditor* editor : editors()) {
         if (editor->isModified()) editor->save();
+        dropDraft(editor->file());
     }
 }
 
-void EditorTabs::markProblem(const std::filesystem::path& file, int line, const QString& message) {
-    if (CodeEditor* editor = editorOf(file)) editor->markProblem(line, message);
+void EditorTabs::markProblem(const std::filesystem::path& file, int line, const QString& message,
+                             bool isError) {
+    if (CodeEditor* editor = editorOf(file)) editor->markProblem(line, message, isError);
 }
 
 void EditorTabs::clearProblems() {
@@ -88,6 +107,17 @@ void EditorTabs::updateTitles() {
         anyModified = anyModified || editor->isModified();
     }
     emit modifiedChanged(anyModified);
+}
+
+void EditorTabs::keepDrafts() {
+    try {
+        for (const CodeEditor* editor : editors()) {
+            editor->isModified() ? writeDraft(editor->file(), editor->content())
+                                 : dropDraft(editor->file());
+        }
+    } catch (const std::exception& error) {
+        emit failed(tr("Unsaved edits would not survive a crash: %1").arg(error.what()));
+    }
 }
 
 void EditorTabs::readFromDisk() {

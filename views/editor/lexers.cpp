@@ -18,6 +18,10 @@ constexpr const char* kernelBuiltins =
     "threadIdx blockIdx blockDim gridDim warpSize __syncthreads __syncwarp __threadfence __ldg"
     " __shfl_sync __shfl_up_sync __shfl_down_sync __shfl_xor_sync __ballot_sync"
     " atomicAdd atomicCAS atomicExch atomicMax atomicMin"
+    " hipThreadIdx_x hipThreadIdx_y hipThreadIdx_z hipBlockIdx_x hipBlockIdx_y hipBlockIdx_z"
+    " hipBlockDim_x hipBlockDim_y hipBlockDim_z hipGridDim_x hipGridDim_y hipGridDim_z"
+    " __shfl __shfl_up __shfl_down __shfl_xor __ballot __any __all __lane_id hip_bfloat16"
+    " HIP_DYNAMIC_SHARED HIP_KERNEL_NAME HIP_SYMBOL"
     " get_global_id get_global_size get_local_id get_local_size get_group_id get_num_groups"
     " barrier mem_fence CLK_LOCAL_MEM_FENCE CLK_GLOBAL_MEM_FENCE"
     " size_t uchar ushort uint ulong half __half dim3";

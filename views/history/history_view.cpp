@@ -7,19 +7,18 @@
 #include <QVBoxLayout>
 
 #include "core/analysis/column.h"
-#include "core/store/store.h"
 #include "views/common/lists.h"
 
 namespace hone {
 namespace {
 
+constexpr int labelColumn = 3;
+
 QStringList cellsOf(const RunListing& listing) {
     const Run& run = listing.run;
-    const QDateTime started =
-        QDateTime::fromString(QString::fromStdString(run.started), Qt::ISODate);
-    QStringList cells{{}, started.toLocalTime().toString("yyyy-MM-dd HH:mm:ss")};
+    QStringList cells{{}, localStartOf(run)};
     for (const std::string& text :
-         {run.kernel, formatQuantity(listing.best, objectiveColumn(run).unit),
+         {run.kernel, run.label, formatQuantity(listing.best, objectiveColumn(run).unit),
           std::to_string(listing.results), std::string(nameOf(run.state)), run.strategy,
           run.deviceName}) {
         cells << QString::fromStdString(text);
@@ -28,6 +27,12 @@ QStringList cellsOf(const RunListing& listing) {
 }
 
 }  // namespace
+
+QString localStartOf(const Run& run) {
+    return QDateTime::fromString(QString::fromStdString(run.started), Qt::ISODate)
+        .toLocalTime()
+        .toString("yyyy-MM-dd HH:mm:ss");
+}
 
 HistoryView::HistoryView(ShownRun& shown)
     : m_shown(shown),
@@ -40,6 +45,7 @@ HistoryView::HistoryView(ShownRun& shown)
     m_list->setHeaderLabels({{},
                              tr("Started"),
                              tr("Kernel"),
+                             tr("Label"),
                              tr("Best"),
                              tr("Results"),
                              tr("State"),
@@ -95,6 +101,9 @@ void HistoryView::list(std::vector<RunListing> runs) {
         for (int column = 1; column < cells.size(); ++column) item->setText(column, cells[column]);
         if (m_runs[line].run.uuid == chosen) m_list->setCurrentItem(item);
     }
+    m_list->setColumnHidden(labelColumn, std::ranges::all_of(m_runs, [](const RunListing& listing) {
+                                return listing.run.label.empty();
+                            }));
     markRuns();
 }
 
@@ -124,7 +133,7 @@ bool HistoryView::isBaseline(const Run& run) const {
 void HistoryView::loadChosen(const std::function<void(ResultTable)>& use) {
     m_loading.cancel();
     m_loading.start([database = m_shown.data().database,
-                     run = *chosenRun()] { return loadResults(Store(database), run); },
+                     run = *chosenRun()] { return loadResults(database, run); },
                     use);
 }
 

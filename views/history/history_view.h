@@ -10,6 +10,9 @@ class QTreeWidget;
 
 namespace hone {
 
+/// When a run began, in the user's time zone.
+QString localStartOf(const Run& run);
+
 /// Every run in the project's database, newest first, to show one or to pin it as the baseline.
 class HistoryView : public QWidget {
     Q_OBJECT

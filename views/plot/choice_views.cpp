@@ -13,7 +13,7 @@ std::vector<Column> parametersToPlot(const ResultTable& table) {
     return varyingParameters(table.run());
 }
 
-/// The objective, then the likeliest to be traded against it: the user's own, and registers.
+/// The objectives, then the likeliest to be traded against them: the user's own, and registers.
 std::vector<Column> metricsToPlot(const ResultTable& table) {
     const Run& run = table.run();
     std::vector<Column> columns;
@@ -22,9 +22,10 @@ std::vector<Column> metricsToPlot(const ResultTable& table) {
     }
     std::ranges::stable_sort(columns, {}, [&](const Column& column) {
         if (column.index == run.objective) return 0;
-        if (column.index >= metric::BuiltinCount) return 1;
-        if (column.index == metric::Registers) return 2;
-        return column.index == metric::CompileTime ? 3 : 4;
+        if (std::ranges::count(run.otherObjectives, column.index) > 0) return 1;
+        if (column.index >= metric::BuiltinCount) return 2;
+        if (column.index == metric::Registers) return 3;
+        return column.index == metric::CompileTime ? 4 : 5;
     });
     return columns;
 }

@@ -1,6 +1,5 @@
 #include "views/plot/plot_view.h"
 
-#include <QFileDialog>
 #include <QLabel>
 #include <QStackedLayout>
 #include <QToolBar>
@@ -9,6 +8,7 @@
 #include "core/base/files.h"
 #include "core/base/text.h"
 #include "views/common/empty_state.h"
+#include "views/common/file_choice.h"
 #include "views/common/plain_text.h"
 #include "views/plot/interactive_canvas.h"
 
@@ -159,17 +159,9 @@ void PlotView::brush(const Region& region) {
 }
 
 void PlotView::chooseExportFile() {
-    auto* dialog = new QFileDialog(this, tr("Export %1").arg(windowTitle()));
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setAcceptMode(QFileDialog::AcceptSave);
-    dialog->setNameFilters({tr("Image (*.png)"), tr("Drawing (*.pdf)"), tr("Data (*.csv)")});
-    dialog->setDefaultSuffix("png");
-    connect(dialog, &QFileDialog::filterSelected, dialog, [dialog](const QString& filter) {
-        dialog->setDefaultSuffix(filter.section('.', -1).chopped(1));
-    });
-    connect(dialog, &QFileDialog::fileSelected, this,
-            [this](const QString& file) { exportTo(file.toStdString()); });
-    dialog->open();
+    chooseFileToSave(this, tr("Export %1").arg(windowTitle()),
+                     {tr("Image (*.png)"), tr("Drawing (*.pdf)"), tr("Data (*.csv)")},
+                     [this](const std::filesystem::path& file) { exportTo(file); });
 }
 
 }  // namespace hone

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/analysis/baseline.h"
 #include "core/analysis/column.h"
 #include "core/store/store.h"
 #include "views/common/theme.h"
@@ -9,7 +10,9 @@
 namespace hone {
 namespace {
 
-std::string detailText(const ResultTable& table, Row row, const ResultDetail& detail) {
+std::string detailText(const Dataset& results, Row row, const ResultDetail& detail) {
+    const ResultTable& table = results.table;
+    const std::optional<Row> earlier = rowInBaseline(results, row);
     const Run& run = table.run();
     std::string text =
         fmt::format("#{} {}\n", row + 1, describe(run.parameters, table.configuration(row)));
@@ -18,7 +21,13 @@ std::string detailText(const ResultTable& table, Row row, const ResultDetail& de
     for (const Column& column : tableColumns(run)) {
         if (column.kind == Column::Kind::Order || column.kind == Column::Kind::Parameter) continue;
         const std::string value = textOf(table, column, row);
-        if (!value.empty()) text += fmt::format("\n{:<16} {}", column.label, value);
+        if (value.empty()) continue;
+        text += fmt::format("\n{:<16} {}", column.label, value);
+        if (!earlier || column.kind != Column::Kind::Metric) continue;
+        const ResultTable& baseline = results.baseline->table;
+        const std::optional<Column> same = sameColumn(column, run, baseline.run());
+        const std::string before = same ? textOf(baseline, *same, *earlier) : "";
+        if (!before.empty() && before != value) text += "  (baseline: " + before + ")";
     }
     return text;
 }
@@ -48,9 +57,9 @@ void DetailView::refresh() {
         return;
     }
     m_reading.start(
-        [table = results.table, row = *results.current, database = results.database] {
+        [results, row = *results.current] {
             return QString::fromStdString(
-                detailText(table, row, Store(database).detail(table.id(row))));
+                detailText(results, row, Store(results.database).detail(results.table.id(row))));
         },
         [this](const QString& text) {
             // Setting the same text again would lose the reader's place.

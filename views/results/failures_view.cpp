@@ -8,24 +8,32 @@
 #include "views/common/plain_text.h"
 
 namespace hone {
+namespace {
+
+constexpr int baselineColumn = 3;
+
+}  // namespace
 
 FailuresView::FailuresView(ShownRun& shown)
     : m_shown(shown), m_whenSeen(*viewport(), [this] { load(); }), m_loading(shown.reporter()) {
     setWindowTitle(tr("Failures"));
     setAccessibleName(tr("Failures by cause"));
-    setHeaderLabels({tr("Results"), tr("Status"), tr("First message")});
+    setHeaderLabels({tr("Results"), tr("Status"), tr("First message"), tr("In Baseline")});
     setRootIsDecorated(false);
     setUniformRowHeights(true);
     setFrameShape(NoFrame);
     header()->setSectionResizeMode(0, QHeaderView::ResizeToContents);
     header()->setSectionResizeMode(1, QHeaderView::ResizeToContents);
+    header()->setSectionResizeMode(baselineColumn, QHeaderView::ResizeToContents);
+    header()->moveSection(baselineColumn, 1);
+    hideColumn(baselineColumn);
 
     connect(this, &QTreeWidget::itemSelectionChanged, this, &FailuresView::selectResults);
     connect(&shown, &ShownRun::selectionChanged, this, &FailuresView::markCurrentCause);
     connect(&shown, &ShownRun::resultsChanged, this, [this] { m_whenSeen.request(); });
     connect(&shown, &ShownRun::runChanged, this, [this] {
         m_loading.cancel();
-        list({});
+        list({}, std::nullopt);
         m_whenSeen.request();
     });
 }
@@ -39,12 +47,18 @@ void FailuresView::load() {
     if (m_shown.data().table.empty()) return;
     m_loading.start(
         [results = m_shown.data()] {
-            return groupFailures(results, Store(results.database).failures(results.table.run()));
+            const Store store(results.database);
+            const auto groupsOf = [&](const Dataset& run) {
+                return groupFailures(run, store.failures(run.table.run()));
+            };
+            return std::pair(groupsOf(results), results.baseline
+                                                    ? std::optional(groupsOf(*results.baseline))
+                                                    : std::nullopt);
         },
-        [this](std::vector<FailureGroup> groups) { list(std::move(groups)); });
+        [this](auto groups) { list(std::move(groups.first), groups.second); });
 }
 
-void FailuresView::list(std::vector<FailureGroup> groups) {
+void FailuresView::list(Groups groups, const std::optional<Groups>& ofBaseline) {
     constexpr std::size_t mostCauses = 500;
     m_groups = std::move(groups);
     const int lines = static_cast<int>(std::min(m_groups.size(), mostCauses));
@@ -57,7 +71,10 @@ void FailuresView::list(std::vector<FailureGroup> groups) {
         item.setText(1, QString::fromStdString(std::string(nameOf(group.status))));
         item.setText(2, QString::fromStdString(group.message));
         item.setToolTip(2, asTooltip(item.text(2)));
+        if (ofBaseline)
+            item.setText(baselineColumn, QString::number(countLike(group, *ofBaseline)));
     }
+    setColumnHidden(baselineColumn, !ofBaseline);
     markCurrentCause();
 }
 

@@ -20,7 +20,9 @@ protected:
 
 private:
     void load();
-    void list(std::vector<FailureGroup> groups);
+    using Groups = std::vector<FailureGroup>;
+
+    void list(Groups groups, const std::optional<Groups>& ofBaseline);
     void selectResults();
     void markCurrentCause();
 

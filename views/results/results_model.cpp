@@ -49,9 +49,9 @@ QVariant ResultsModel::data(const QModelIndex& index, int role) const {
         return alignmentOf(column);
     case Qt::ForegroundRole: {
         const ResultTable::Outcome outcome = m_table.outcome(row);
-        const bool alarming =
-            (column.kind == Column::Kind::Status && outcome.status != Status::Ok) ||
-            (column.kind == Column::Kind::Metric && outcome.impossible);
+        const bool alarming = (column.kind == Column::Kind::Status &&
+                               (outcome.status != Status::Ok || outcome.overLimit)) ||
+                              (column.kind == Column::Kind::Metric && outcome.impossible);
         return alarming ? colourOf(Tone::Failed, QGuiApplication::palette()) : QVariant();
     }
     case Qt::BackgroundRole:

@@ -1,116 +1,10 @@
-#include "app/gui/main_window.h"
+#include <QAccessible>
+#include <QHeaderView>
 
-#include <QAbstractItemModelTester>
-#include <QComboBox>
-#include <QDockWidget>
-#include <QLabel>
-#include <QMessageBox>
-#include <QPushButton>
-#include <QToolButton>
-#include <QTreeWidget>
-
-#include "core/base/files.h"
-#include "core/store/store.h"
-#include "tests/qt/driving.h"
-#include "tests/support/environment.h"
-#include "views/editor/code_editor.h"
-#include "views/editor/editor_tabs.h"
-#include "views/plot/convergence_view.h"
-#include "views/results/detail_view.h"
-#include "views/results/results_view.h"
+#include "tests/app/gui/workbench.h"
 
 using namespace hone;
 using namespace hone::test;
-
-namespace {
-
-constexpr const char* twiceSource = R"(
-__kernel void twice(__global float* out, __global const float* x) {
-    const int i = get_global_id(0);
-    out[i] = (mode == 1 ? 3 : 2) * x[i];
-}
-)";
-
-/// Mode 1 gives wrong answers.
-std::string twiceProject(const std::string& modes, const std::string& kernel = "twice") {
-    return "[kernel." + kernel + R"(]
-source = "twice.cl"
-entry = "twice"
-problem_size = [4096]
-arguments = [
-  { name = "out", type = "float32", size = 4096, access = "write", expect = "2 * x[i]" },
-  { name = "x", type = "float32", size = 4096, fill = "random" },
-]
-parameters = { block_size_x = [32, 64], mode = ")" +
-           modes + "\" }\n";
-}
-
-/// So many that a run lasts until it is stopped.
-constexpr const char* endlessModes = "range(2, 50000)";
-
-struct Workbench {
-    TempFolder folder;
-    std::filesystem::path project = folder.path() / "twice.hone.toml";
-    MainWindow window;
-    EditorTabs& tabs = child<EditorTabs>(window);
-    ResultsView& table = child<ResultsView>(window);
-    QAbstractItemModel& results = *table.model();
-    QAbstractItemModelTester tester{&results,
-                                    QAbstractItemModelTester::FailureReportingMode::Fatal};
-
-    void open(const std::string& kernels, const std::string& source = twiceSource) {
-        folder.write("twice.cl", source);
-        writeFile(project, "format = 1\n" + kernels);
-        showAndActivate(window);
-        window.open(project);
-        REQUIRE(eventually([&] { return button("Run").isEnabled(); }));
-    }
-
-    [[nodiscard]] QToolButton& button(const QString& text) const {
-        for (QToolButton* each : window.findChildren<QToolButton*>()) {
-            if (each->text() == text) return *each;
-        }
-        throw std::logic_error("no such button");
-    }
-
-    void press(const QString& text) const {
-        REQUIRE(button(text).isEnabled());
-        QTest::mouseClick(&button(text), Qt::LeftButton);
-    }
-
-    void bringForward(const char* dock) const { window.findChild<QDockWidget*>(dock)->raise(); }
-
-    void awaitEnd() const {
-        REQUIRE(eventually([&] { return button("Run").isEnabled(); }));
-    }
-
-    /// Waits until the table has `lines` lines, and counts those with that status.
-    [[nodiscard]] int countAmong(int lines, const QString& status) const {
-        INFO(messages());
-        REQUIRE(eventually([&] { return results.rowCount() == lines; }));
-        return static_cast<int>(columnTexts(results, 1).count(status));
-    }
-
-    [[nodiscard]] bool detailsShow(const QString& text) const {
-        const auto& details = child<DetailView>(window);
-        return eventually([&] { return details.toPlainText().contains(text); });
-    }
-
-    [[nodiscard]] std::string messages() const {
-        return child<QPlainTextEdit>(window, "Messages").toPlainText().toStdString();
-    }
-
-    [[nodiscard]] CodeEditor& editor() const {
-        return *qobject_cast<CodeEditor*>(tabs.currentWidget());
-    }
-
-    void answer(QMessageBox::StandardButton choice) const {
-        QTest::mouseClick(child<QMessageBox>(window).button(choice), Qt::LeftButton);
-        QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
-    }
-};
-
-}  // namespace
 
 TEST_CASE_METHOD(Workbench, "a project is tuned on the chosen device, and its winner is selected") {
     open(twiceProject("range(2)"));
@@ -217,7 +111,7 @@ TEST_CASE_METHOD(Workbench,
     awaitEnd();
     for (const PlotView* plot : window.findChildren<PlotView*>()) {
         INFO(plot->windowTitle().toStdString());
-        plot->parentWidget()->raise();
+        bringForward(qPrintable(plot->parentWidget()->objectName()));
         CHECK(eventually([&] { return !plot->figure().series.empty(); }));
     }
 
@@ -273,7 +167,7 @@ TEST_CASE_METHOD(Workbench, "closing during a run asks about edits, then stops a
     answer(QMessageBox::Save);
     REQUIRE(eventually([&] { return !window.isVisible(); }));
 
-    CHECK_THAT(readFile(editor().file()), Catch::StartsWith("// mine"));
+    CHECK_THAT(readFile(folder.path() / "twice.cl"), Catch::StartsWith("// mine"));
     const Store store(defaultDatabase(project));
     const Run run = store.runs().back();
     CHECK(run.state == RunState::Stopped);
@@ -281,13 +175,40 @@ TEST_CASE_METHOD(Workbench, "closing during a run asks about edits, then stops a
     CHECK(store.files(run).at(1).content == twiceSource);
 }
 
-TEST_CASE_METHOD(Workbench, "the layout is remembered") {
-    showAndActivate(window);
+TEST_CASE_METHOD(Workbench, "each layout is remembered as it was left") {
+    const auto isOpen = [](const MainWindow& in, const char* pane) {
+        return in.findChild<QDockWidget*>(pane)->isVisible();
+    };
+    open(twiceProject("[0]"));
+    CHECK_FALSE(isOpen(window, "heatMap"));
     window.findChild<QDockWidget*>("convergence")->close();
+    QTest::keyClick(&window, Qt::Key_3, Qt::ControlModifier);
+    CHECK(isOpen(window, "convergence"));
+    CHECK_FALSE(tabs.isVisible());
     window.close();
 
     MainWindow later;
     showAndActivate(later);
-    CHECK_FALSE(later.findChild<QDockWidget*>("convergence")->isVisible());
-    CHECK(later.findChild<QDockWidget*>("results")->isVisible());
+    CHECK_FALSE(isOpen(later, "results"));
+    later.open(project);
+    REQUIRE(eventually([&] { return isOpen(later, "heatMap"); }));
+    QTest::keyClick(&later, Qt::Key_1, Qt::ControlModifier);
+    CHECK_FALSE(isOpen(later, "convergence"));
+    CHECK(isOpen(later, "results"));
+}
+
+TEST_CASE_METHOD(Workbench, "the keyboard reaches the panes, and every control has a name") {
+    open(twiceProject("[0]"));
+    CHECK(editor().hasFocus());
+    QTest::keyClick(&window, Qt::Key_F7);
+    CHECK(table.hasFocus());
+
+    for (QWidget* widget : window.findChildren<QWidget*>()) {
+        const bool takesKeys = (widget->focusPolicy() & Qt::StrongFocus) == Qt::StrongFocus;
+        if (!takesKeys || widget->window() != &window || qobject_cast<QHeaderView*>(widget))
+            continue;
+        INFO(widget->metaObject()->className());
+        CHECK_FALSE(
+            QAccessible::queryAccessibleInterface(widget)->text(QAccessible::Name).isEmpty());
+    }
 }

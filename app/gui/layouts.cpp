@@ -1,0 +1,35 @@
+#include "app/gui/layouts.h"
+
+namespace hone {
+
+const std::vector<Layout>& readyLayouts() {
+    constexpr auto left = Qt::LeftDockWidgetArea;
+    constexpr auto right = Qt::RightDockWidgetArea;
+    constexpr auto bottom = Qt::BottomDockWidgetArea;
+    static const std::vector<Layout> layouts{
+        {"Tune",
+         true,
+         {{right, {"convergence", "distribution", "importance"}, 52, 48},
+          {right, {"results", "failures", "compiled", "history"}, 0, 42},
+          {bottom, {"messages", "details", "jobs"}, 0, 22}}},
+        {"Code",
+         true,
+         {{right, {"compiled", "results"}, 42}, {bottom, {"messages", "jobs"}, 0, 16}}},
+        {"Analyse",
+         false,
+         {{left, {"parallel", "convergence", "distribution", "timeline"}, 62, 48},
+          {left, {"results", "failures", "history"}, 40, 42},
+          {left, {"details", "samples"}, 22, 0, true},
+          {right, {"importance", "effect"}, 38, 42},
+          {right, {"heatMap", "scatter"}, 0, 48}}},
+        {"Compare",
+         false,
+         {{left, {"history"}, 46, 30},
+          {left, {"changes", "details"}, 0, 60},
+          {right, {"convergence", "distribution", "effect", "heatMap", "scatter"}, 54, 50},
+          {right, {"results", "failures"}, 0, 40}}},
+    };
+    return layouts;
+}
+
+}  // namespace hone

@@ -1,0 +1,61 @@
+#include <QApplication>
+#include <QMenuBar>
+
+#include "app/gui/main_window.h"
+#include "app/gui/panes.h"
+#include "app/gui/recent_files.h"
+#include "app/gui/theme_setting.h"
+#include "views/common/file_choice.h"
+#include "views/common/plain_text.h"
+#include "views/editor/editor_tabs.h"
+
+namespace hone {
+
+QList<QAction*> MainWindow::buildFileMenu() {
+    const auto choose = [this](const QString& title, const QStringList& filters) {
+        chooseFileToOpen(this, title, filters, m_project.reading().file.parent_path(),
+                         [this](const std::filesystem::path& file) { open(file); });
+    };
+    QMenu* menu = menuBar()->addMenu(tr("&File"));
+    QAction* create =
+        menu->addAction(tr("&New Project from a Kernel…"), QKeySequence::New, this, [choose] {
+            choose(tr("Choose a Kernel"),
+                   {tr("Kernels (*.cu *.cuh *.cl *.hip)"), tr("All files (*)")});
+        });
+    QAction* openFile = menu->addAction(tr("&Open…"), QKeySequence::Open, this, [choose] {
+        choose(tr("Open"),
+               {tr("Projects, T1 files and results (*.toml *.json *.db)"), tr("All files (*)")});
+    });
+    QMenu* recent = menu->addMenu(tr("Open &Recent"));
+    connect(menu, &QMenu::aboutToShow, this, [this, recent] {
+        recent->clear();
+        for (const QString& file : recentFiles()) {
+            recent->addAction(asTitle(file), this, [this, file] { open(file.toStdString()); });
+        }
+        recent->setEnabled(!recent->isEmpty());
+    });
+    menu->addSeparator();
+    QAction* saveAll = menu->addAction(tr("&Save"), QKeySequence::Save, this, &MainWindow::save);
+    saveAll->setEnabled(false);
+    connect(m_editors, &EditorTabs::modifiedChanged, saveAll, &QAction::setEnabled);
+    menu->addAction(tr("&Close"), Qt::CTRL | Qt::Key_W, this, &MainWindow::closeProject);
+    menu->addSeparator();
+    menu->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
+    return {create, openFile};
+}
+
+void MainWindow::buildViewMenu() {
+    QMenu* menu = menuBar()->addMenu(tr("&View"));
+    menu->addActions(m_panes->layoutChoices());
+    menu->addAction(tr("&Reset This Layout"), m_panes.get(), &Panes::resetLayout);
+    menu->addSeparator();
+    menu->addMenu(tr("&Panes"))->addActions(m_panes->toggles());
+    menu->addAction(tr("&Next Pane"), Qt::Key_F7, m_panes.get(), &Panes::focusNext);
+    menu->addSeparator();
+    QAction* dark = menu->addAction(tr("&Dark Theme"), this,
+                                    [](bool on) { chooseTheme(on ? Theme::Dark : Theme::Light); });
+    dark->setCheckable(true);
+    dark->setChecked(themeOf(QApplication::palette()) == Theme::Dark);
+}
+
+}  // namespace hone

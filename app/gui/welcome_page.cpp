@@ -1,0 +1,149 @@
+#include "app/gui/welcome_page.h"
+
+#include <QAction>
+#include <QFileInfo>
+#include <QGridLayout>
+#include <QLabel>
+#include <QPushButton>
+
+#include "app/gui/devices.h"
+#include "app/gui/examples.h"
+#include "app/gui/recent_files.h"
+#include "views/common/link_list.h"
+#include "views/common/plain_text.h"
+
+namespace hone {
+namespace {
+
+/// Lines it up with the text of a LinkList.
+QLabel* makeParagraph(const QString& text, QPalette::ColorRole colour = QPalette::Text) {
+    QLabel* label = makePlainLabel(text);
+    label->setForegroundRole(colour);
+    label->setWordWrap(true);
+    label->setIndent(8);
+    return label;
+}
+
+QLabel* makeHeading(const QString& text, double scale = 1.2) {
+    QLabel* label = makeParagraph(text);
+    QFont font = label->font();
+    font.setPointSizeF(font.pointSizeF() * scale);
+    font.setWeight(QFont::DemiBold);
+    label->setFont(font);
+    return label;
+}
+
+QLayout* makeBanner() {
+    auto* icon = new QLabel;
+    icon->setPixmap(QIcon(":/icons/hone.svg").pixmap(56));
+    auto* banner = new QGridLayout;
+    banner->setContentsMargins(8, 0, 0, 12);
+    banner->setVerticalSpacing(0);
+    banner->addWidget(icon, 0, 0, 2, 1);
+    banner->addWidget(makeHeading("Hone", 2.2), 0, 1);
+    banner->addWidget(
+        makeParagraph(
+            WelcomePage::tr("Find a kernel's fastest correct configuration, and see why it wins."),
+            QPalette::PlaceholderText),
+        1, 1);
+    banner->setColumnStretch(1, 1);
+    return banner;
+}
+
+QLayout* makeButtons(const QList<QAction*>& actions) {
+    auto* line = new QHBoxLayout;
+    line->setContentsMargins(8, 0, 0, 20);
+    for (QAction* action : actions) {
+        auto* button = new QPushButton(" " + action->text().remove('&') + " ");
+        button->setAccessibleName(action->iconText());
+        button->setMinimumHeight(2 * button->fontMetrics().height());
+        QObject::connect(button, &QPushButton::clicked, action, &QAction::trigger);
+        line->addWidget(button);
+    }
+    line->addWidget(
+        makeParagraph(WelcomePage::tr("or drop a kernel, a project, a T1 file or a database here"),
+                      QPalette::PlaceholderText),
+        1);
+    return line;
+}
+
+}  // namespace
+
+WelcomePage::WelcomePage(const Devices& devices, const QList<QAction*>& starts)
+    : m_recent(new LinkList(tr("Recent"), tr("What you open appears here."))),
+      m_examples(new LinkList(tr("Examples"), {})),
+      m_devices(makeParagraph(tr("Looking…"))),
+      m_missing(makeParagraph({}, QPalette::PlaceholderText)) {
+    setAccessibleName(tr("Welcome"));
+    setFrameShape(NoFrame);
+    setBackgroundRole(QPalette::Base);
+    setWidgetResizable(true);
+    m_devices->setAccessibleName(tr("Devices found"));
+    m_missing->setAccessibleName(tr("What is missing"));
+    m_missing->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    m_recent->setTextElideMode(Qt::ElideMiddle);
+    showExamples(devices.inventory());
+    const int listHeight = m_examples->count() * m_examples->sizeHintForRow(0) + 16;
+    for (LinkList* list : {m_recent, m_examples}) list->setFixedHeight(listHeight);
+
+    auto* column = new QWidget;
+    column->setMaximumWidth(72 * fontMetrics().height());
+    auto* grid = new QGridLayout(column);
+    grid->setHorizontalSpacing(24);
+    grid->addLayout(makeBanner(), 0, 0, 1, 2);
+    grid->addLayout(makeButtons(starts), 1, 0, 1, 2);
+    grid->addWidget(makeHeading(tr("Recent")), 2, 0);
+    grid->addWidget(makeHeading(tr("Examples")), 2, 1);
+    grid->addWidget(m_recent, 3, 0);
+    grid->addWidget(m_examples, 3, 1);
+    grid->addWidget(makeHeading(tr("Devices")), 4, 0, 1, 2);
+    grid->addWidget(m_devices, 5, 0, 1, 2);
+    grid->addWidget(m_missing, 6, 0, 1, 2);
+    grid->setColumnStretch(0, 2);
+    grid->setColumnStretch(1, 3);
+    grid->setRowStretch(7, 1);
+    auto* page = new QWidget;
+    page->setBackgroundRole(QPalette::Base);
+    auto* centring = new QHBoxLayout(page);
+    centring->setContentsMargins(24, 48, 24, 12);
+    centring->addWidget(column);
+    setWidget(page);
+
+    connect(m_recent, &LinkList::chosen, this, &WelcomePage::fileChosen);
+    connect(m_examples, &LinkList::chosen, this, &WelcomePage::exampleChosen);
+    connect(&devices, &Devices::found, this, [this, &devices] {
+        showExamples(devices.inventory());
+        showDevices(devices.inventory());
+    });
+}
+
+void WelcomePage::showEvent(QShowEvent* event) {
+    QScrollArea::showEvent(event);
+    m_recent->clear();
+    for (const QString& file : recentFiles()) {
+        m_recent->addLink(QFileInfo(file).fileName(), QFileInfo(file).path(), file);
+    }
+}
+
+void WelcomePage::showExamples(const Inventory& inventory) {
+    const bool cuda =
+        std::ranges::count(inventory.devices, Language::Cuda, &DeviceInfo::language) > 0;
+    m_examples->clear();
+    for (const Example& example : examplesIn(cuda ? Language::Cuda : Language::OpenCl)) {
+        m_examples->addLink(example.name + (cuda ? " (CUDA)" : " (OpenCL)"), example.description,
+                            example.project);
+    }
+}
+
+void WelcomePage::showDevices(const Inventory& inventory) {
+    QStringList lines;
+    for (const DeviceInfo& device : inventory.devices) {
+        lines << QString("%1  ·  %2, %3")
+                     .arg(Devices::titleOf(device), device.isCpu ? tr("CPU") : tr("GPU"),
+                          QString::fromStdString(formatBytes(device.memoryBytes)));
+    }
+    m_devices->setText(lines.empty() ? tr("None was found.") : lines.join('\n'));
+    m_missing->setText(QString::fromStdString(join(inventory.missing, "\n")));
+}
+
+}  // namespace hone

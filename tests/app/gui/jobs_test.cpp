@@ -1,0 +1,98 @@
+#include <QListWidget>
+#include <QScopeGuard>
+#include <QSpinBox>
+
+#include "app/gui/job_dialog.h"
+#include "tests/app/gui/workbench.h"
+
+using namespace hone;
+using namespace hone::test;
+
+namespace {
+
+struct Queueing : Workbench {
+    QTreeWidget& jobs = child<QTreeWidget>(window, "Jobs");
+    QAbstractItemModelTester jobsTester{jobs.model(),
+                                        QAbstractItemModelTester::FailureReportingMode::Fatal};
+
+    JobDialog& ask() {
+        REQUIRE(eventually([&] { return child<QComboBox>(window, "Device").count() > 1; }));
+        showAndActivate(window);
+        QTest::keyClick(&window, Qt::Key_F5, Qt::ControlModifier);
+        return child<JobDialog>(window);
+    }
+
+    [[nodiscard]] bool reaches(int job, const QString& state) const {
+        return eventually([&] { return jobs.topLevelItem(job)->text(2) == state; });
+    }
+
+    [[nodiscard]] std::vector<Run> runs() const { return Store(defaultDatabase(project)).runs(); }
+};
+
+}  // namespace
+
+TEST_CASE_METHOD(Queueing, "a job waits its turn, with its own budget and the text it was given") {
+    open(twiceProject(endlessModes));
+    press("Run");
+    JobDialog& dialog = ask();
+    child<QComboBox>(dialog, "Strategy").setCurrentText("exhaustive");
+    child<QSpinBox>(dialog).setValue(2);
+    QTest::keyClicks(&child<QLineEdit>(dialog, "Label"), "short");
+    QTest::keyClick(&dialog, Qt::Key_Return);
+    REQUIRE(jobs.isVisible());
+    CHECK(jobs.topLevelItem(1)->text(2) == "queued");
+    QTest::keyClicks(&editor(), "oops");
+
+    REQUIRE(eventually([&] { return results.rowCount() > 0; }));
+    clickLine(jobs, 0);
+    press("Stop Job");
+    REQUIRE(reaches(1, "finished"));
+    CHECK(countAmong(2, "ok") == 2);
+    CHECK(runs().at(1).strategy == "exhaustive");
+    bringForward("history");
+    auto& history = child<QTreeWidget>(window, "Runs");
+    REQUIRE(eventually([&] { return history.topLevelItemCount() == 2; }));
+    CHECK(history.topLevelItem(0)->text(3) == "short");
+    CHECK(history.topLevelItem(1)->text(4).endsWith("s"));
+
+    press("Resume");
+    REQUIRE(eventually([&] { return results.rowCount() > 2; }));
+    CHECK(runs().at(2).command == runs().at(0).command);
+}
+
+TEST_CASE_METHOD(Queueing, "a sweep is queued, once its entries are right") {
+    std::string kernel = twiceProject("[0]");
+    kernel.replace(kernel.find("[4096]"), 6, "[\"n\"]");
+    for (int argument = 0; argument < 2; ++argument)
+        kernel.replace(kernel.find("4096"), 4, "\"n\"");
+    open("constants = { n = 64 }\n" + kernel);
+    JobDialog& dialog = ask();
+    child<QComboBox>(dialog, "Sweep over").setCurrentText("n");
+    auto& values = child<QLineEdit>(dialog, "Values");
+    QTest::keyClicks(&values, "[128, 256");
+    QTest::keyClick(&dialog, Qt::Key_Return);
+    CHECK(dialog.isVisible());
+    CHECK_FALSE(child<QLabel>(dialog, "Fault").text().isEmpty());
+
+    QTest::keyClicks(&values, "]");
+    QTest::keyClick(&dialog, Qt::Key_Return);
+    REQUIRE(reaches(0, "finished"));
+    CHECK(runs().at(1).label == "n=256");
+    CHECK_THAT(messages(), Catch::Contains("Best overall") && Catch::Contains("n=128: "));
+}
+
+TEST_CASE("jobs on different devices run at once") {
+    qputenv("POCL_DEVICES", "pthread basic");
+    const auto restore = qScopeGuard([] { qunsetenv("POCL_DEVICES"); });
+    Queueing bench;
+    bench.open(twiceProject(endlessModes));
+    JobDialog& dialog = bench.ask();
+    REQUIRE(child<QListWidget>(dialog).count() >= 2);
+    QTest::keyClick(&dialog, Qt::Key_Return);
+    CHECK(
+        eventually([&] { return columnTexts(*bench.jobs.model(), 3).filter("best").size() >= 2; }));
+    CHECK(bench.runs().at(0).device != bench.runs().at(1).device);
+    bench.press("Stop");
+    CHECK(bench.reaches(0, "stopped"));
+    CHECK(bench.reaches(1, "stopped"));
+}

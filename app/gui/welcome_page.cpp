@@ -53,6 +53,7 @@ QLayout* makeBanner() {
 QLayout* makeButtons(const QList<QAction*>& actions) {
     auto* line = new QHBoxLayout;
     line->setContentsMargins(8, 0, 0, 20);
+    line->setSpacing(8);
     for (QAction* action : actions) {
         auto* button = new QPushButton(" " + action->text().remove('&') + " ");
         button->setAccessibleName(action->iconText());

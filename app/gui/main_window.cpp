@@ -23,6 +23,7 @@
 #include "views/common/file_choice.h"
 #include "views/editor/compiled_view.h"
 #include "views/editor/editor_tabs.h"
+#include "views/forms/new_project_dialog.h"
 #include "views/history/history_view.h"
 #include "views/history/stored_sources.h"
 
@@ -53,7 +54,7 @@ MainWindow::MainWindow()
       m_resultActions(m_shown, *this),
       m_compiler(std::make_unique<LiveCompiler>(m_project, *m_editors, m_shown)),
       m_centre(new QStackedWidget),
-      m_projectPage(new ProjectPage(m_editors)),
+      m_projectPage(new ProjectPage(m_project, m_editors)),
       m_databasePage(new StoredSources(m_shown)),
       m_runBar(new RunBar(m_project, m_queue, m_devices)),
       m_status(new RunStatus(m_queue)),
@@ -89,6 +90,7 @@ MainWindow::MainWindow()
     connect(welcome, &WelcomePage::exampleChosen, this, &MainWindow::openExample);
     connect(jobs, &JobsView::showWanted, this, &MainWindow::showJob);
     connect(m_runBar, &RunBar::deviceChosen, m_compiler.get(), &LiveCompiler::setDevice);
+    connect(m_runBar, &RunBar::aboutToQueue, m_projectPage, &ProjectPage::commitForms);
     connect(&m_resultActions, &ResultActions::done, m_status, &RunStatus::setText);
     connect(&m_shown, &ShownRun::failed, this, &MainWindow::reportFailure);
     connect(&m_queue, &JobQueue::added, this, [this, jobs](TuneJob& job) {
@@ -117,6 +119,7 @@ void MainWindow::open(const std::filesystem::path& file) {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
+    m_projectPage->commitForms();
     if (m_queue.isIdle() && (m_closing || !isWindowModified())) {
         m_panes->remember();
         m_project.close();
@@ -144,6 +147,8 @@ void MainWindow::connectProject() {
     connect(m_editors, &EditorTabs::modifiedChanged, this, &QWidget::setWindowModified);
     connect(m_editors, &EditorTabs::failed, this, &MainWindow::reportFailure);
     connect(m_editors, &EditorTabs::recovered, this, [this](const std::filesystem::path& file) {
+        // Once the project's layout is in place.
+        QTimer::singleShot(0, this, [this] { Panes::reveal(m_messages); });
         note(tr("Recovered your unsaved edits to %1. Undo there gives the saved text.")
                  .arg(QString::fromStdString(file.filename())));
     });
@@ -222,7 +227,10 @@ void MainWindow::openExample(const QString& project) {
 }
 
 void MainWindow::startFromKernel(const std::filesystem::path& file) {
-    reportFailure(tr("%1 is a kernel, not a project.").arg(QString::fromStdString(file)));
+    auto* dialog = new NewProjectDialog(file, this);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    connect(dialog, &QDialog::accepted, this, [this, dialog] { open(dialog->project()); });
+    dialog->open();
 }
 
 void MainWindow::closeProject() {
@@ -251,6 +259,7 @@ bool MainWindow::save() {
 }
 
 void MainWindow::leaveProject(const std::function<void()>& next) {
+    m_projectPage->commitForms();
     if (!isWindowModified()) return next();
     auto* question = new QMessageBox(
         QMessageBox::Question, tr("Unsaved Edits"), tr("Save your edits to this project?"),
@@ -270,7 +279,8 @@ void MainWindow::showLatestRun() {
     m_loadingRun.start(
         [database, kernel = m_project.reading().kernel] { return latestResults(database, kernel); },
         [this, database](const std::optional<ResultTable>& table) {
-            if (table) showStoredRun(*table, database);
+            // With no results to analyse, the editor is what there is to see.
+            table ? showStoredRun(*table, database) : m_panes->showEditor();
         });
 }
 

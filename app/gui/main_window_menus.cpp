@@ -12,18 +12,18 @@
 namespace hone {
 
 QList<QAction*> MainWindow::buildFileMenu() {
-    const auto choose = [this](const QString& title, const QStringList& filters) {
+    const auto choose = [this](auto use, const QString& title, const QStringList& filters) {
         chooseFileToOpen(this, title, filters, m_project.reading().file.parent_path(),
-                         [this](const std::filesystem::path& file) { open(file); });
+                         std::bind_front(use, this));
     };
     QMenu* menu = menuBar()->addMenu(tr("&File"));
     QAction* create =
         menu->addAction(tr("&New Project from a Kernel…"), QKeySequence::New, this, [choose] {
-            choose(tr("Choose a Kernel"),
+            choose(&MainWindow::startFromKernel, tr("Choose a Kernel"),
                    {tr("Kernels (*.cu *.cuh *.cl *.hip)"), tr("All files (*)")});
         });
     QAction* openFile = menu->addAction(tr("&Open…"), QKeySequence::Open, this, [choose] {
-        choose(tr("Open"),
+        choose(&MainWindow::open, tr("Open"),
                {tr("Projects, T1 files and results (*.toml *.json *.db)"), tr("All files (*)")});
     });
     QMenu* recent = menu->addMenu(tr("Open &Recent"));

@@ -96,6 +96,7 @@ std::string RunBar::device() const {
 }
 
 void RunBar::enqueue(JobRequest request) {
+    emit aboutToQueue();
     request.project = m_project.reading().file;
     request.load = m_project.loadOptions();
     m_queue.add(std::move(request));

@@ -25,6 +25,8 @@ public:
     void addTrailing(const QList<QAction*>& trailing);
 
 signals:
+    /// The last moment to change the text that a job will get.
+    void aboutToQueue();
     /// Empty for Automatic.
     void deviceChosen(const std::string& device);
 

@@ -59,12 +59,11 @@ Figure effectFigure(const Dataset& data, std::size_t parameter) {
     }
 
     const Series earlier = data.baseline ? bestOfBaseline(*data.baseline, levels) : Series();
-    Extent extent(objectives);
+    // A few very poor results would flatten the boxes, so whiskers may leave the plot.
+    Extent extent;
     for (const Mark& mark : earlier.marks) extent.add(mark.y);
 
-    Figure figure{levels.axis(),
-                  axisOf(objectiveColumn(table.run())),
-                  {categoryScale(levels.size()), extent.scale(true)}};
+    Figure figure{levels.axis(), axisOf(objectiveColumn(table.run()))};
     figure.sheet = {{figure.x.label, "results", "lowest " + headingOf(figure.y), "lower quartile",
                      "median", "upper quartile", "highest"}};
     Series spread{"Middle half", Series::Shape::Area};
@@ -79,12 +78,16 @@ Figure effectFigure(const Dataset& data, std::size_t parameter) {
         const auto [lowest, highest] = std::ranges::minmax(group.values);
         const Scale middle{quantileOf(group.values, 0.25), quantileOf(group.values, 0.75)};
         const double median = quantileOf(group.values, 0.5);
+        extent.add(std::array{objectives[*group.best], middle.low, middle.high});
+        if (group.bestSelected) extent.add(objectives[*group.bestSelected]);
         spread.segments.push_back({{x, lowest}, {x, highest}});
         spread.boxes.push_back(
             {{width, middle},
-             fmt::format("{}\nResults: {}\nMedian: {}\nBest: {}", levels.describe(level),
-                         group.values.size(), formatQuantity(median, figure.y.unit),
-                         formatQuantity(objectives[*group.best], figure.y.unit))});
+             fmt::format(
+                 "{}\nResults: {}\nMedian: {}\nBest: {}\nRange: {} to {}", levels.describe(level),
+                 group.values.size(), formatQuantity(median, figure.y.unit),
+                 formatQuantity(objectives[*group.best], figure.y.unit),
+                 formatQuantity(lowest, figure.y.unit), formatQuantity(highest, figure.y.unit))});
         medians.segments.push_back({{width.low, median}, {width.high, median}});
         best.marks.push_back({x, objectives[*group.best], group.best});
         if (const auto row = group.bestSelected)
@@ -92,6 +95,7 @@ Figure effectFigure(const Dataset& data, std::size_t parameter) {
         figure.sheet.push_back({levels.label(level), group.values.size(), lowest, middle.low,
                                 median, middle.high, highest});
     }
+    figure.region = {categoryScale(levels.size()), extent.scale(true)};
     figure.series = {std::move(spread), std::move(medians), std::move(best)};
     if (!earlier.marks.empty()) figure.series.push_back(earlier);
     if (!selected.marks.empty()) figure.series.push_back(std::move(selected));

@@ -43,7 +43,7 @@ void Extent::add(std::span<const double> values) {
 
 Scale Extent::scale(bool allowLogarithmic) const {
     constexpr double margin = 0.04;
-    constexpr double wideRatio = 10;
+    constexpr double wideRatio = 4;
     if (empty()) return {};
     if (allowLogarithmic && m_low > 0 && m_high > m_low * wideRatio) {
         const double factor = std::pow(m_high / m_low, margin);

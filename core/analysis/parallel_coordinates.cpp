@@ -61,7 +61,7 @@ public:
                 if (counts[pair] == 0) continue;
                 series.segments.push_back({middleOf(left, pair / stride),
                                            middleOf(right, pair % stride),
-                                           0.08F + 0.42F * counts[pair] / most});
+                                           0.14F + 0.46F * counts[pair] / most});
             }
         }
         return series;

@@ -2,9 +2,55 @@
 
 #include <QApplication>
 #include <QFontDatabase>
+#include <QPainter>
+#include <QProxyStyle>
+#include <QStyleOption>
 #include <QToolTip>
 
 namespace hone {
+namespace {
+
+/// Fusion, with room in lists and with what it draws too faintly in the dark made plain.
+class Style : public QProxyStyle {
+public:
+    Style() : QProxyStyle("Fusion") {}
+
+    void drawControl(ControlElement element, const QStyleOption* option, QPainter* painter,
+                     const QWidget* widget) const override {
+        QProxyStyle::drawControl(element, option, painter, widget);
+        if (element != CE_TabBarTabShape || !option->state.testFlag(State_Selected)) return;
+        const QRect tab = option->rect;
+        painter->fillRect(tab.left() + 1, tab.bottom() - 1, tab.width() - 2, 2,
+                          colourOf(Tone::Plain, option->palette));
+    }
+
+    void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
+                       const QWidget* widget) const override {
+        QProxyStyle::drawPrimitive(element, option, painter, widget);
+        if (element != PE_IndicatorCheckBox || themeOf(option->palette) != Theme::Dark) return;
+        painter->save();
+        painter->setPen(option->palette.placeholderText().color());
+        painter->drawRect(option->rect.adjusted(0, 0, -1, -1));
+        painter->restore();
+    }
+
+    [[nodiscard]] QSize sizeFromContents(ContentsType type, const QStyleOption* option,
+                                         const QSize& contents,
+                                         const QWidget* widget) const override {
+        const QSize size = QProxyStyle::sizeFromContents(type, option, contents, widget);
+        const bool inList =
+            type == CT_ItemViewItem && widget != nullptr && widget->inherits("QTreeView");
+        return inList ? size + QSize(10, 6) : size;
+    }
+
+    int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
+                  QStyleHintReturn* result) const override {
+        if (hint == SH_DialogButtonBox_ButtonsHaveIcons) return 0;
+        return QProxyStyle::styleHint(hint, option, widget, result);
+    }
+};
+
+}  // namespace
 
 void applyTheme(Theme theme) {
     const bool dark = theme == Theme::Dark;
@@ -25,7 +71,7 @@ void applyTheme(Theme theme) {
     palette.setColor(QPalette::Highlight, dark ? 0x2d5c8c : 0xbcdaf5);
     palette.setColor(QPalette::HighlightedText, text);
 
-    QApplication::setStyle("Fusion");
+    if (dynamic_cast<Style*>(QApplication::style()) == nullptr) QApplication::setStyle(new Style);
     QApplication::setPalette(palette);
     QToolTip::setPalette(palette);
 }

@@ -92,7 +92,24 @@ void EditorTabs::reveal(const std::filesystem::path& file, int line) {
     if (editor == nullptr) return;
     setCurrentWidget(editor);
     editor->setCursorPosition(std::max(line, 1) - 1, 0);
+    // Its message is on the line below.
+    editor->SendScintilla(CodeEditor::SCI_VERTICALCENTRECARET);
     editor->setFocus();
+}
+
+void EditorTabs::revealNextProblem() {
+    const int first = currentIndex();
+    for (int step = 0; step <= count(); ++step) {
+        const auto* editor =
+            qobject_cast<CodeEditor*>(widget((first + step) % std::max(1, count())));
+        if (editor == nullptr) continue;
+        int line = -1;
+        int column = 0;
+        if (step == 0) editor->getCursorPosition(&line, &column);
+        while (++line < editor->lines()) {
+            if (!editor->annotation(line).isEmpty()) return reveal(editor->file(), line + 1);
+        }
+    }
 }
 
 QList<CodeEditor*> EditorTabs::editors() const {

@@ -41,6 +41,8 @@ public:
     void clearProblems();
     /// Brings a line, counted from 1, into view.
     void reveal(const std::filesystem::path& file, int line);
+    /// Goes on through the tabs, and round the end.
+    void revealNextProblem();
 
 signals:
     void edited();

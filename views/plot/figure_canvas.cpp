@@ -25,7 +25,7 @@ QCPScatterStyle dotStyle(Tone tone, QColor colour) {
         return {QCPScatterStyle::ssCircle, QPen(colour, 1.6), Qt::NoBrush, 11};
     if (tone == Tone::Baseline) return {QCPScatterStyle::ssCross, QPen(colour, 2), Qt::NoBrush, 8};
     if (tone == Tone::Plain) colour.setAlphaF(0.6F);
-    return {QCPScatterStyle::ssCircle, QPen(Qt::NoPen), colour, tone == Tone::Plain ? 6.0 : 8.0};
+    return {QCPScatterStyle::ssCircle, QPen(Qt::NoPen), colour, tone == Tone::Best ? 8.0 : 6.0};
 }
 
 }  // namespace
@@ -185,16 +185,17 @@ void FigureCanvas::labelAxes() {
         axis->grid()->setVisible(!meaning.hidden && meaning.categories.empty());
     };
     // The layout is yet to be made, so this guesses the room that the other axis leaves.
-    const int across = width() - 5 * line;
+    const int across = width() - (m_figure.y.hidden ? 2 : 5) * line;
     const int up = height() - 4 * line;
 
     int widest = m_figure.x.categories.empty() ? 6 * line : 0;
     for (const std::string& name : m_figure.x.categories) {
         widest = std::max(widest, letters.horizontalAdvance(QString::fromStdString(name)));
     }
-    const int level = across / (widest + line / 2);
-    const bool slanted =
-        !m_figure.x.categories.empty() && widest > 2 * line && level < xAxis->range().size();
+    const int pitch = widest + line / 3;
+    const int level = (across + pitch - 1) / pitch;
+    const bool slanted = !m_figure.x.categories.empty() && widest > 2 * line &&
+                         across < pitch * xAxis->range().size();
     xAxis->setTickLabelRotation(slanted ? 30 : 0);
     label(xAxis, m_figure.x, slanted ? across / (2 * line) : level);
     label(yAxis, m_figure.y, up / (m_figure.y.categories.empty() ? 3 * line : line - 2));

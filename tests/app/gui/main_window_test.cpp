@@ -134,7 +134,7 @@ TEST_CASE_METHOD(Workbench, "a fault in the project is marked on its line until 
     CHECK_THAT(messages(), Catch::Contains("twice.hone.toml:" + std::to_string(line + 1)));
 
     QTest::keyClicks(&editor(), "#");
-    REQUIRE(eventually([&] { return tabs.count() == 2; }));
+    REQUIRE(eventually([&] { return tabs.editorOf(folder.path() / "twice.cl") != nullptr; }));
     CHECK(editor().annotation(line).isEmpty());
 }
 
@@ -202,6 +202,12 @@ TEST_CASE_METHOD(Workbench, "the keyboard reaches the panes, and every control h
     CHECK(editor().hasFocus());
     QTest::keyClick(&window, Qt::Key_F7);
     CHECK(table.hasFocus());
+
+    // The forms make their fields when they are first shown.
+    tabs.setCurrentIndex(0);
+    REQUIRE(eventually([&] {
+        return std::ranges::any_of(tabs.findChildren<QLineEdit*>(), &QWidget::isVisible);
+    }));
 
     for (QWidget* widget : window.findChildren<QWidget*>()) {
         const bool takesKeys = (widget->focusPolicy() & Qt::StrongFocus) == Qt::StrongFocus;

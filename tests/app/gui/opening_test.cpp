@@ -88,7 +88,10 @@ parameters = { block_size_x = [64] }
                Catch::Contains("registers") && Catch::Contains("occupancy"));
 
     QTest::keyClicks(&editor(), "int a = absent;");
-    CHECK(eventually([&] { return editor().annotation(0).contains("absent"); }));
+    REQUIRE(eventually([&] { return editor().annotation(0).contains("absent"); }));
+    tabs.setCurrentIndex(0);
+    QTest::keyClick(&window, Qt::Key_F8);
+    CHECK(tabs.currentEditor() == tabs.editorOf(folder.path() / "fill.cu"));
 }
 
 TEST_CASE_METHOD(Workbench, "edits that were given up do not come back") {

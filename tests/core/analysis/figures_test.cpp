@@ -111,11 +111,11 @@ TEST_CASE("the Pareto front holds just the results that nothing beats") {
 }
 
 TEST_CASE("brushes on parallel axes narrow the selection") {
-    Dataset data{madeUpTable({1, 2, 3, 4, 5, 6})};
+    Dataset data{madeUpTable({11, 12, 13, 14, 15, 16})};
     const Figure figure = parallelCoordinatesFigure(data, {.exact = true});
     CHECK(figure.x.categories == std::vector<std::string>{"block", "layout", "Time"});
     CHECK(seriesNamed(figure, "Results").segments.size() == 12);
-    CHECK_THAT(toCsv(figure), Catch::StartsWith("result,block,layout,Time (ms)\n1,256,rows,1\n"));
+    CHECK_THAT(toCsv(figure), Catch::StartsWith("result,block,layout,Time (ms)\n1,256,rows,11\n"));
 
     data.selection = figure.brush({{0.9, 1.1}, {0, 0.5}});
     CHECK(data.selection.rows() == Rows{0, 2, 4});

@@ -57,5 +57,6 @@ if(HONE_GUI)
 
     add_executable(window_speed benchmarks/window_speed.cpp)
     target_link_libraries(window_speed PRIVATE hone_window Qt6::Test)
+    target_compile_options(window_speed PRIVATE -O2)
     add_dependencies(window_speed hone)
 endif()

@@ -29,7 +29,7 @@ Run syntheticRun() {
     for (int parameter = 0; parameter < 8; ++parameter) {
         run.parameters.push_back({fmt::format("p{}", parameter)});
         for (std::int64_t value = 1; value <= 32; value *= 2)
-            run.parameters.back().values.push_back({value});
+            run.parameters.back().values.emplace_back().data = value;
     }
     return run;
 }

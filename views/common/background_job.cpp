@@ -1,5 +1,7 @@
 #include "views/common/background_job.h"
 
+#include <malloc.h>
+
 #include <QFutureWatcher>
 #include <QThreadPool>
 #include <QtConcurrentRun>
@@ -11,8 +13,14 @@ namespace {
 QThreadPool* jobPool() {
     // Jobs also wait for drivers and disks, which must not hold up the others on a small machine.
     constexpr int enoughForEveryJob = 32;
-    QThreadPool* pool = QThreadPool::globalInstance();
-    pool->setMaxThreadCount(enoughForEveryJob);
+    static QThreadPool* const pool = [] {
+#ifdef M_ARENA_MAX
+        // With a heap for each thread, each would keep the columns that it has freed.
+        mallopt(M_ARENA_MAX, 2);
+#endif
+        QThreadPool::globalInstance()->setMaxThreadCount(enoughForEveryJob);
+        return QThreadPool::globalInstance();
+    }();
     return pool;
 }
 

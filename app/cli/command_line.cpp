@@ -45,12 +45,11 @@ void addTuneOptions(CLI::App& command, TuneArguments& tune) {
         .add_option("--configurations", tune.configurations,
                     "Try those of this CSV file, in its order")
         ->excludes(strategy);
-    auto* sweep =
-        command
-            .add_option("--sweep", tune.sweep,
-                        "Tune for each of a constant's values, and find the best over all")
-            ->type_name("NAME=LIST");
-    command.add_option("--label", tune.label, "A name for the run")->excludes(sweep);
+    command
+        .add_option("--sweep", tune.sweep,
+                    "Tune for each of a constant's values, and find the best over all")
+        ->type_name("NAME=LIST");
+    command.add_option("--label", tune.label, "A name for the run");
     command.add_flag("--no-check", tune.noCheck, "Don't check outputs");
     command.add_flag("--fresh", tune.fresh, "Measure again what the database already has");
 }

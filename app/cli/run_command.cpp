@@ -38,7 +38,7 @@ Configuration chooseConfiguration(const Kernel& kernel, const std::vector<std::s
     return preferred && space.contains(*preferred) ? *preferred : space.enumerate()().value();
 }
 
-void saveBuffers(const Kernel& kernel, NamedBuffers buffers, const std::filesystem::path& folder) {
+void saveBuffers(const Kernel& kernel, NamedBuffers& buffers, const std::filesystem::path& folder) {
     for (auto& [name, bytes] : buffers) {
         const ScalarType type =
             std::ranges::find(kernel.arguments, name, &Argument::name)->type.scalar;
@@ -58,8 +58,8 @@ int runCommand(const RunArguments& arguments, bool json) {
                                  {arguments.device, !arguments.noCheck,
                                   !arguments.saveInputs.empty(), !arguments.saveOutputs.empty()},
                                  interruptibleControl());
-    saveBuffers(kernel, std::move(outcome.inputs), arguments.saveInputs);
-    saveBuffers(kernel, std::move(outcome.outputs), arguments.saveOutputs);
+    saveBuffers(kernel, outcome.inputs, arguments.saveInputs);
+    saveBuffers(kernel, outcome.outputs, arguments.saveOutputs);
     for (const std::string& note : outcome.notes) fmt::print(stderr, "note: {}\n", note);
     if (!outcome.detail.log.empty()) fmt::print(stderr, "{}\n", outcome.detail.log);
 

@@ -64,7 +64,8 @@ void printLaunches(const Kernel& kernel, const Space& space) {
 }  // namespace
 
 int spaceCommand(const ProjectArguments& project, bool list, bool json) {
-    const Kernel kernel = openKernel(project, !(list && json));
+    // Published T1 files are often dependable only for their space.
+    const Kernel kernel = openKernel(project, project.file.ends_with(".json") && !(list && json));
     const Space space(kernel.parameters, kernel.constraints, kernel.constants);
     if (json) {
         fmt::print(R"({{"cartesian":{},"valid":{},"exact":{})",

@@ -102,6 +102,9 @@ Report reportOf(const SweepSummary& sweep, const TuneOptions& options) {
 
 int tuneCommand(const TuneArguments& arguments, bool json) {
     const Kernel kernel = openKernel(arguments.project);
+    // The stored project doesn't show replaced constants, so the label must.
+    std::vector<std::string> label = arguments.project.constants;
+    if (!arguments.label.empty()) label.insert(label.begin(), arguments.label);
     TuneOptions options{.database = arguments.database.empty()
                                         ? defaultDatabase(kernel.projectPath).string()
                                         : arguments.database,
@@ -110,7 +113,7 @@ int tuneCommand(const TuneArguments& arguments, bool json) {
                         .seed = arguments.seed,
                         .check = !arguments.noCheck,
                         .reuse = !arguments.fresh,
-                        .label = arguments.label};
+                        .label = join(label, ", ")};
     if (arguments.time) options.timeBudget = parseDuration(*arguments.time, {"--time"});
     if (!arguments.configurations.empty())
         options.configurations = listedConfigurations(kernel, arguments.configurations);

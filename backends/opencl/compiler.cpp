@@ -20,6 +20,7 @@ std::optional<std::vector<SignatureEntry>> signatureOfKernel(cl_kernel kernel) {
             if (type.ends_with(fmt::format("int{}", lanes)))
                 type.insert(type.size() - lanes.size(), "32x");
         }
+        if (type.ends_with('3')) type.back() = '4';  // which is the room that it takes
         const auto space =
             info<cl_uint>(api().clGetKernelArgInfo, kernel, at, CL_KERNEL_ARG_ADDRESS_QUALIFIER);
         entries.push_back({type, pointer, space == CL_KERNEL_ARG_ADDRESS_LOCAL});
@@ -48,6 +49,10 @@ private:
             .status = Status::CompileError,
             .log = std::string(trimmed(info<std::string>(api().clGetProgramBuildInfo, program.get(),
                                                          m_device, CL_PROGRAM_BUILD_LOG)))};
+        // PoCL adds where a macro was spelt, in a temporary file of its own.
+        for (std::size_t at = 0; (at = built.log.find(" <Spelling=")) != std::string::npos;) {
+            built.log.erase(at, std::min(built.log.find('>', at), built.log.size()) - at + 1);
+        }
         if (code != CL_SUCCESS) {
             if (built.log.empty()) built.log = "error: " + errorName(code);
             return built;

@@ -102,6 +102,7 @@ std::string formatMilliseconds(double milliseconds) {
 }
 
 std::string formatDuration(Seconds duration) {
+    if (duration.count() < 0.1) return fmt::format("{:.3g} ms", duration.count() * 1e3);
     if (duration.count() < 60) return fmt::format("{:.1f} s", duration.count());
     const long seconds = std::lround(duration.count());
     if (seconds < 3600) return fmt::format("{} min {} s", seconds / 60, seconds % 60);

@@ -88,7 +88,8 @@ private:
 Outline::Outline(std::string_view source)
     : m_sourceHash(hashBytes(source)),
       m_opaque(source.find("R\"") != std::string_view::npos ||
-               source.find("pop_macro") != std::string_view::npos) {
+               source.find("pop_macro") != std::string_view::npos ||
+               source.find("_Pragma") != std::string_view::npos) {
     std::set<std::string> run;
     const auto endRun = [&] {
         if (!run.empty()) m_pieces.emplace_back(run.begin(), run.end());
@@ -110,6 +111,7 @@ Outline::Outline(std::string_view source)
         }
         if (directive == "include") {
             m_opaque = true;
+            m_computesInclude |= line.size() > 2 && isNameToken(line[2]);
             if (depth > 0 || !m_macros.empty()) m_includes.reset();
             if (m_includes) *m_includes += join(line, "") + "\n";
         }

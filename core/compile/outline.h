@@ -20,6 +20,8 @@ public:
 
     /// Fails, with a suggestion, where the source certainly doesn't have this name.
     void requireName(const std::string& name, std::string_view role, const Location& namedAt) const;
+    /// It has an `#include MACRO`, so there is no telling which file it reads.
+    [[nodiscard]] bool computesInclude() const { return m_computesInclude; }
     /// The macros that it defines or undefines.
     [[nodiscard]] const std::set<std::string>& macros() const { return m_macros; }
     /// Its #include lines, where they mean the same at the very top of a program.
@@ -34,6 +36,7 @@ private:
     std::optional<std::string> m_includes{std::in_place};
     /// It can make names that it doesn't spell.
     bool m_pastes = false;
+    bool m_computesInclude = false;
     /// It includes a header that we cannot see, or has text that the tokenizer can misread.
     bool m_opaque = false;
 };

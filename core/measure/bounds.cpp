@@ -69,13 +69,19 @@ void boundChunk(const ArrayView& expected, const std::uint8_t* mask, const Allow
     std::array<double, boundsChunk> edges;
     loadScalars(expected, first, count, values.data());
     if (!floats) {
+        constexpr Bits highest = std::numeric_limits<Bits>::max();
+        const bool isSigned =
+            expected.type >= ScalarType::Int8 && expected.type <= ScalarType::Int64;
         for (std::size_t k = 0; k < count; ++k) {
-            constexpr auto widest = static_cast<double>(std::numeric_limits<Bits>::max() / 4);
             const bool masked = mask != nullptr && mask[first + k] == 0;
-            const auto slack =
-                static_cast<Bits>(masked ? 0 : std::min(allowance.at(values[k]), widest));
-            low[k] = exact[k] - slack;
-            span[k] = 2 * slack;
+            const double allowed = masked ? 0 : allowance.at(values[k]);
+            const Bits slack =
+                allowed < static_cast<double>(highest) ? static_cast<Bits>(allowed) : highest;
+            // The range ends where the type does, or an overflow would pass as a small error.
+            const auto fromLowest = static_cast<Bits>(exact[k] + (isSigned ? highest / 2 + 1 : 0));
+            const Bits below = std::min(slack, fromLowest);
+            low[k] = exact[k] - below;
+            span[k] = below + std::min<Bits>(slack, highest - fromLowest);
         }
         return;
     }
@@ -160,8 +166,8 @@ std::string describeScalar(ScalarType type, std::uint64_t bits) {
 
 std::string describeBounds(ScalarType type, std::uint64_t low, std::uint64_t span) {
     if (!isFloat(type)) {
-        const std::string middle = describeScalar(type, low + span / 2);
-        return span == 0 ? middle : fmt::format("{} ± {}", middle, span / 2);
+        const std::string least = describeScalar(type, low);
+        return span == 0 ? least : fmt::format("{} to {}", least, describeScalar(type, low + span));
     }
     const std::uint64_t sign = std::uint64_t{1} << (sizeOf(type) * 8 - 1);
     const auto valueOf = [&](std::uint64_t ordered) {

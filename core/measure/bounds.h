@@ -27,7 +27,7 @@ Allowance totalAllowance(const Tolerance& tolerance, const ArrayView& terms);
 void makeBounds(const ArrayView& expected, const std::uint8_t* mask, const Allowance& allowance,
                 void* low, void* span);
 
-/// The value at the middle of such a range and its distance from the ends, as text.
+/// Such a range, as text.
 std::string describeBounds(ScalarType type, std::uint64_t low, std::uint64_t span);
 /// A scalar as text, from its bits.
 std::string describeScalar(ScalarType type, std::uint64_t bits);

@@ -115,7 +115,9 @@ std::optional<std::string_view> Checker::learnFrom(const Launch& reference,
         }
     });
     const std::uint8_t* written = mask.empty() ? nullptr : mask.data();
-    m_workspace.storeBounds(boundsKey(reference, output), output, values, written);
+    // An integer may equal the poison by chance, so it too keeps its tolerance.
+    m_workspace.storeBounds(boundsKey(reference, output), output, values,
+                            isFloat(values.type) ? written : nullptr);
     if (std::memcmp(after.content(), before, output.bytes()) == 0) return "is never changed";
     return emptiness(values, written);
 }

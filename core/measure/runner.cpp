@@ -28,6 +28,12 @@ Measurement Runner::run(const Trial& trial) {
     Measurement measurement;
     try {
         measure(trial, measurement);
+        // An earlier stray write may have hit the copies that this one was judged by.
+        const bool differs = !measurement.message.empty() && !measurement.agreesWith;
+        if (differs && m_workspace.dropDamaged()) {
+            measure(trial, measurement = {});
+            m_workspace.dropDamaged();
+        }
     } catch (const LaunchRefused& refusal) {
         measurement = {.status = Status::LaunchError, .message = refusal.what()};
     } catch (const DeviceFault& fault) {

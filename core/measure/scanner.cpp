@@ -46,7 +46,7 @@ void Scanner::enqueue(const Stretch& stretch, std::uint32_t slot, const Binary& 
     const Demand& demand = *stretch.demand;
     const ScalarType type = demand.argument->definition.type.scalar;
     const ScanMode range = isFloat(type) ? ScanMode::FloatRange : ScanMode::IntegerRange;
-    DeviceMemory* initial = demand.buffer->initial.get();
+    DeviceMemory* initial = demand.buffer->initial.memory.get();
     constexpr std::uint64_t perBlock = scanBlock * scanPerThread;
     // For a smaller grid, PoCL would compile the kernel once more.
     constexpr std::uint64_t fewestBlocks = 65536 / scanBlock;
@@ -55,8 +55,8 @@ void Scanner::enqueue(const Stretch& stretch, std::uint32_t slot, const Binary& 
                      {std::max(fewestBlocks, (stretch.count + perBlock - 1) / perBlock), 1, 1},
                      0,
                      {Pointer{demand.buffer->working.get()},
-                      Pointer{stretch.bounded ? demand.bounds->low.get() : initial},
-                      Pointer{stretch.bounded ? demand.bounds->span.get() : initial},
+                      Pointer{stretch.bounded ? demand.bounds->low.memory.get() : initial},
+                      Pointer{stretch.bounded ? demand.bounds->span.memory.get() : initial},
                       scalarArgument(stretch.first), scalarArgument(stretch.count),
                       scalarArgument(static_cast<std::uint32_t>(sizeOf(type))),
                       scalarArgument(stretch.bounded ? range : ScanMode::Equal),
@@ -103,9 +103,9 @@ std::string Scanner::describe(const Stretch& stretch, std::uint64_t element) {
         return bits;
     };
     const std::uint64_t found = bitsIn(*demand.buffer->working);
-    const std::uint64_t before = bitsIn(*demand.buffer->initial);
-    const std::string expected =
-        describeBounds(type, bitsIn(*demand.bounds->low), bitsIn(*demand.bounds->span));
+    const std::uint64_t before = bitsIn(*demand.buffer->initial.memory);
+    const std::string expected = describeBounds(type, bitsIn(*demand.bounds->low.memory),
+                                                bitsIn(*demand.bounds->span.memory));
     if (found == before) {
         return fmt::format("{}[{}] was left unwritten, expected {}", name, index, expected);
     }

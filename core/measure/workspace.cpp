@@ -61,13 +61,6 @@ void Workspace::beginTrial() {
     ++m_trial;
 }
 
-Workspace::Item* Workspace::find(const Hash& key) {
-    const auto found = m_items.find(key);
-    if (found == m_items.end()) return nullptr;
-    found->second.lastTrial = m_trial;
-    return &found->second;
-}
-
 bool Workspace::evictOne() {
     const auto oldest = std::ranges::min_element(
         m_items, {}, [](const auto& entry) { return entry.second.lastTrial; });
@@ -85,14 +78,40 @@ std::unique_ptr<DeviceMemory> Workspace::allocate(std::size_t bytes, const Argum
                                  m_info.id, argument.name, formatBytes(bytes)));
 }
 
-std::unique_ptr<DeviceMemory> Workspace::upload(const HostBuffer& host, const Argument& argument) {
-    auto memory = allocate(host.wholeBytes(), argument);
-    m_device.write(*memory, host.whole(), host.wholeBytes());
-    return memory;
+Upload Workspace::upload(const HostBuffer& host, const Argument& argument) {
+    Upload made{allocate(host.wholeBytes(), argument), host.wholeBytes(),
+                hashBytes({host.whole(), host.wholeBytes()})};
+    m_device.write(*made.memory, host.whole(), made.bytes);
+    return made;
+}
+
+bool Workspace::isIntact(const Upload& upload) {
+    if (!upload.memory) return true;
+    const HostBuffer now(upload.bytes - 2 * guardBytes);
+    m_device.read(*upload.memory, 0, upload.bytes, now.whole());
+    return hashBytes({now.whole(), upload.bytes}) == upload.hash;
+}
+
+bool Workspace::dropDamaged() {
+    return std::erase_if(m_items, [&](const auto& entry) {
+               const Item& item = entry.second;
+               if (item.lastTrial != m_trial) return false;
+               if (const auto* data = std::get_if<Buffer>(&item.data))
+                   return !isIntact(data->initial);
+               return !isIntact(std::get<Bounds>(item.data).low) ||
+                      !isIntact(std::get<Bounds>(item.data).span);
+           }) > 0;
 }
 
 Buffer& Workspace::buffer(const BoundArgument& argument, const Scope& scope) {
-    if (Item* item = find(argument.contentKey)) return std::get<Buffer>(item->data);
+    if (const auto known = m_items.find(argument.contentKey); known != m_items.end()) {
+        Buffer& data = std::get<Buffer>(known->second.data);
+        // While it lay unused, nobody checked whether a stray write hit it.
+        if (std::exchange(known->second.lastTrial, m_trial) + 1 < m_trial && data.working) {
+            m_device.copy(*data.initial.memory, *data.working, data.initial.bytes);
+        }
+        return data;
+    }
     const Argument& definition = argument.definition;
     Buffer made{HostBuffer(argument.bytes())};
     if (definition.fill.kind == Fill::Kind::None) {
@@ -104,7 +123,7 @@ Buffer& Workspace::buffer(const BoundArgument& argument, const Scope& scope) {
     if (definition.kind == Argument::Kind::Buffer) {
         made.initial = upload(made.host, definition);
         made.working = allocate(made.host.wholeBytes(), definition);
-        m_device.copy(*made.initial, *made.working, made.host.wholeBytes());
+        m_device.copy(*made.initial.memory, *made.working, made.host.wholeBytes());
     }
     Item item{std::move(made), 2 * argument.bytes(), m_trial};
     return std::get<Buffer>(
@@ -112,8 +131,10 @@ Buffer& Workspace::buffer(const BoundArgument& argument, const Scope& scope) {
 }
 
 Bounds* Workspace::bounds(const Hash& key) {
-    Item* item = find(key);
-    return item != nullptr ? &std::get<Bounds>(item->data) : nullptr;
+    const auto known = m_items.find(key);
+    if (known == m_items.end()) return nullptr;
+    known->second.lastTrial = m_trial;
+    return &std::get<Bounds>(known->second.data);
 }
 
 Bounds& Workspace::storeBounds(const Hash& key, const BoundArgument& output,
@@ -148,7 +169,7 @@ HostBuffer Workspace::download(const BoundArgument& argument, const Scope& scope
 
 void Workspace::restore(const BoundArgument& argument, const Scope& scope) {
     const Buffer& data = buffer(argument, scope);
-    m_device.copy(*data.initial, *data.working, data.host.wholeBytes());
+    m_device.copy(*data.initial.memory, *data.working, data.host.wholeBytes());
 }
 
 Call Workspace::bind(const Launch& launch) {

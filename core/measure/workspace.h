@@ -29,17 +29,24 @@ private:
     std::unique_ptr<char, Free> m_memory;
 };
 
+/// Device memory that only Hone may write, with the hash of what it wrote.
+struct Upload {
+    std::unique_ptr<DeviceMemory> memory;
+    std::size_t bytes = 0;
+    Hash hash;
+};
+
 /// An argument's data. Kernels get `working`; `host` and `initial` keep what it starts with.
 struct Buffer {
     HostBuffer host;
-    std::unique_ptr<DeviceMemory> initial;
+    Upload initial;
     std::unique_ptr<DeviceMemory> working;
 };
 
 /// What an output must hold, as makeBounds() gives it.
 struct Bounds {
-    std::unique_ptr<DeviceMemory> low;
-    std::unique_ptr<DeviceMemory> span;
+    Upload low;
+    Upload span;
 };
 
 /// The data on one device. It is made when first needed, and kept while there is room.
@@ -58,6 +65,10 @@ public:
     Bounds& storeBounds(const Hash& key, const BoundArgument& output, const ArrayView& expected,
                         const std::uint8_t* mask);
 
+    /// Forgets what this trial has used and a stray write has hit, and says whether there was any.
+    /// It reads it all back, so it is for when a check has failed.
+    bool dropDamaged();
+
     /// The buffers of a launch as they are before it.
     Arrays arrays(const Launch& launch);
     /// The content of a buffer as it is now.
@@ -75,11 +86,11 @@ private:
         std::uint64_t lastTrial = 0;
     };
 
-    Item* find(const Hash& key);
     /// Drops the item that has been unused longest, if any is not in use.
     bool evictOne();
     std::unique_ptr<DeviceMemory> allocate(std::size_t bytes, const Argument& argument);
-    std::unique_ptr<DeviceMemory> upload(const HostBuffer& host, const Argument& argument);
+    Upload upload(const HostBuffer& host, const Argument& argument);
+    bool isIntact(const Upload& upload);
 
     Device& m_device;
     DeviceInfo m_info;

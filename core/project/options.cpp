@@ -37,19 +37,39 @@ std::optional<std::string_view> includeOperand(std::string_view option) {
     return std::nullopt;
 }
 
+/// Cuts "-O3 -I my folder -DX" before and after each include option. The rest stays together,
+/// since one option may hold blanks.
+std::vector<std::string_view> cutAtIncludes(std::string_view text) {
+    std::vector<std::string_view> pieces;
+    text = trimmed(text);
+    for (std::size_t at = 0; (at = text.find(" -", at)) != std::string_view::npos; ++at) {
+        if (!includeOperand(text) && !includeOperand(text.substr(at + 1))) continue;
+        pieces.push_back(trimmed(text.substr(0, at)));
+        text.remove_prefix(at + 1);
+        at = 0;
+    }
+    pieces.push_back(text);
+    return pieces;
+}
+
 }  // namespace
 
 CompilerOptions readCompilerOptions(std::span<const Node> items, const ProjectFiles& files) {
     CompilerOptions result;
-    for (auto item = items.begin(); item != items.end(); ++item) {
-        const std::string_view option = trimmed(item->text());
+    std::vector<std::pair<std::string_view, const Node*>> pieces;
+    for (const Node& item : items) {
+        for (const std::string_view piece : cutAtIncludes(item.text()))
+            pieces.emplace_back(piece, &item);
+    }
+    for (auto piece = pieces.begin(); piece != pieces.end(); ++piece) {
+        const auto [option, item] = *piece;
         const auto operand = includeOperand(option);
         if (!operand) {
             result.options.emplace_back(option);
             continue;
         }
-        if (operand->empty() && item + 1 == items.end()) item->fail("'-I' needs a folder");
-        const std::string folder(operand->empty() ? (++item)->text() : *operand);
+        if (operand->empty() && piece + 1 == pieces.end()) item->fail("'-I' needs a folder");
+        const std::string folder(operand->empty() ? (++piece)->first : *operand);
         if (folder.find('{') != std::string::npos) {
             item->fail("an include folder cannot depend on an expression");
         }

@@ -44,6 +44,19 @@ std::string withValues(const std::string& entry, std::span<const Define> defines
     return text;
 }
 
+/// Whether the options let the compiler read headers that Hone has not.
+bool readsHeaders(const std::vector<std::string>& options) {
+    return std::ranges::any_of(options, [](const std::string& option) {
+        const std::string words = " " + option;
+        const bool isToolkit = option.starts_with("-I") &&
+                               std::filesystem::exists(option.substr(2) + "/cuda_runtime.h");
+        return !isToolkit &&
+               std::ranges::any_of(
+                   std::array{" -I", "-include", " -isystem", " -iquote"},
+                   [&](const char* flag) { return words.find(flag) != std::string::npos; });
+    });
+}
+
 Hash keyOf(const Build& build, const Hash& code, const DeviceInfo& device) {
     const std::string geometry =
         device.language == Language::OpenCl
@@ -61,7 +74,8 @@ BuildPlanner::BuildPlanner(const Kernel& kernel, const Program& program, const D
       m_program(program),
       m_device(device),
       m_text(program.source, &program.source->text),
-      m_outline(*m_text) {
+      m_outline(*m_text),
+      m_salt(std::chrono::system_clock::now().time_since_epoch().count()) {
     const std::string qualified = program.entry.substr(0, program.entry.find('<'));
     const std::string name(trimmed(qualified.substr(qualified.rfind(':') + 1)));
     if (std::ranges::count(kernel.parameters, name, &Parameter::name) == 0) {
@@ -112,9 +126,10 @@ Build BuildPlanner::build(const Launch& launch) const {
                 withoutUnrollPragmas(*build.source, define.name));
         }
     }
-    build.key = keyOf(
-        build, m_outline.codeIdentity(build.defines, build.entry + " " + join(build.options, " ")),
-        m_device);
+    Hash code = m_outline.codeIdentity(build.defines, build.entry + " " + join(build.options, " "));
+    // An edit to such a header would go unseen, so nothing is shared with any other run.
+    if (m_outline.computesInclude() || readsHeaders(build.options)) code.low ^= m_salt;
+    build.key = keyOf(build, code, m_device);
     return build;
 }
 

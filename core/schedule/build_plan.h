@@ -24,6 +24,7 @@ private:
     const DeviceInfo& m_device;
     Bytes m_text;
     Outline m_outline;
+    std::uint64_t m_salt;
 };
 
 /// The build of helperSource().

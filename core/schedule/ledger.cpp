@@ -41,12 +41,16 @@ void applyVerdict(Record& record, std::int64_t leader) {
 }  // namespace
 
 Ledger::Ledger(Planner& planner, const std::filesystem::path& database, Run run,
-               TuneObserver& observer, const Stopwatch& clock)
+               TuneObserver& observer, const Stopwatch& clock, const Control& control)
     : m_planner(planner),
       m_observer(observer),
       m_clock(clock),
       m_run(std::move(run)),
-      m_recorder(database),
+      m_recorder(database,
+                 [this, &control] {
+                     note("Another program has locked the database; waiting for it.");
+                     return !control.stopped();
+                 }),
       m_store(database) {
     const Kernel& kernel = planner.kernel();
     m_recorder.begin(m_run, filesOf(kernel), {kernel.timeout, kernel.compileTimeout});
@@ -86,9 +90,9 @@ Record Ledger::add(const Finished& finished) {
     return record;
 }
 
-std::optional<Record> Ledger::reuse(const Plan& plan, bool resuming) {
-    std::optional<Record> record = m_recorder.findReusable(m_planner.resultKey(plan));
-    if (!record || (record->camp != 0 && !resuming)) return {};
+std::optional<Record> Ledger::reuse(const Plan& plan, std::int64_t resumedRun) {
+    std::optional<Record> record = m_recorder.findReusable(m_planner.resultKey(plan), resumedRun);
+    if (!record) return {};
     record->result.id = 0;
     record->result.configuration = plan.configuration;
     record->result.reused = true;
@@ -165,6 +169,7 @@ void Ledger::closeVote() {
 void Ledger::rank(const Result& result) {
     Standings& standings = m_standings;
     ++standings.counts.at(static_cast<std::size_t>(result.status));
+    standings.contests.insert(contestOf(m_planner.kernel(), result.configuration));
     if (result.reused) ++standings.reused;
     if (result.overLimit) ++standings.overLimit;
     if (result.status != Status::Ok) standings.firstFailure.try_emplace(result.status, result);
@@ -245,6 +250,11 @@ std::vector<Result> Ledger::front() const {
 void Ledger::end(RunState state, Summary& summary) {
     m_run.state = state;
     commit();
+    if (const std::size_t won = m_standings.leaders.size();
+        won > 0 && won < m_standings.contests.size()) {
+        note(fmt::format("Only {} of the {} problems tried have a winner.", won,
+                         m_standings.contests.size()));
+    }
     summary.run = m_run;
     summary.counts = m_standings.counts;
     summary.reused = m_standings.reused;

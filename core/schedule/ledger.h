@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "core/base/stopwatch.h"
 #include "core/schedule/majority.h"
 #include "core/schedule/score.h"
@@ -16,6 +18,7 @@ struct Standings {
     /// The few best of each problem, best first.
     std::map<Configuration, std::vector<Result>> leaders;
     std::map<Configuration, double> bestTime;
+    std::set<Configuration> contests;
     std::map<Status, Result> firstFailure;
     std::optional<Result> defaultResult;
     std::optional<Result> best;
@@ -25,7 +28,7 @@ struct Standings {
 class Ledger {
 public:
     Ledger(Planner& planner, const std::filesystem::path& database, Run run, TuneObserver& observer,
-           const Stopwatch& clock);
+           const Stopwatch& clock, const Control& control);
 
     [[nodiscard]] const Run& run() const { return m_run; }
     [[nodiscard]] const Store& store() const { return m_store; }
@@ -35,9 +38,8 @@ public:
     [[nodiscard]] Standard standard(const Configuration& configuration);
 
     Record add(const Finished& finished);
-    /// Adds an earlier result for this plan, if there is one. `resuming` says that it is being
-    /// taken over with the whole of its run, as a vote must be.
-    std::optional<Record> reuse(const Plan& plan, bool resuming);
+    /// Adds an earlier result for this plan, if there is one. See Recorder::findReusable().
+    std::optional<Record> reuse(const Plan& plan, std::int64_t resumedRun);
     /// Scores the record anew, and replaces its row.
     void revise(Record& record);
     void addActivities(const Measurement& measurement, bool finalRound);
@@ -60,12 +62,13 @@ private:
     TuneObserver& m_observer;
     const Stopwatch& m_clock;
     Run m_run;
+    std::vector<std::string> m_notes;
     Recorder m_recorder;
     Store m_store;
     Standings m_standings;
     bool m_revised = false;
     std::vector<Record> m_uncommitted;
-    std::vector<std::string> m_notes;
+
     std::map<Configuration, Majority> m_votes;
     /// The camps of the last standard(), which Measurement::agreesWith counts.
     std::vector<std::int64_t> m_contenders;

@@ -5,12 +5,33 @@
 #include <algorithm>
 
 #include "core/schedule/bind.h"
+#include "core/space/space.h"
 
 namespace hone {
 namespace {
 
 /// Rises when a change to Hone's way of checking or timing outdates stored results.
 constexpr int methodVersion = 1;
+
+/// The default configuration, turned to another problem.
+Configuration defaultFor(const Kernel& kernel, Configuration problem) {
+    for (std::size_t at = 0; at < problem.size(); ++at) {
+        if (!kernel.parameters[at].changesProblem)
+            problem[at] = kernel.defaultConfiguration.value()[at];
+    }
+    return problem;
+}
+
+/// Where it breaks a constraint, nothing says that it computes the right thing.
+bool defaultServesAllProblems(const Kernel& kernel) {
+    if (!kernel.defaultConfiguration) return false;
+    const std::set<Configuration> problems = problemsOf(kernel);
+    if (problems.size() == 1) return true;
+    const Space space(kernel.parameters, kernel.constraints, kernel.constants);
+    return std::ranges::all_of(problems, [&](const Configuration& problem) {
+        return space.contains(defaultFor(kernel, problem));
+    });
+}
 
 }  // namespace
 
@@ -19,6 +40,20 @@ Configuration problemOf(std::span<const Parameter> parameters, Configuration con
         if (!parameters[at].changesProblem) configuration[at] = 0;
     }
     return configuration;
+}
+
+std::set<Configuration> problemsOf(const Kernel& kernel) {
+    constexpr double most = 4096;
+    std::vector<Parameter> marked = kernel.parameters;
+    for (Parameter& parameter : marked)
+        parameter.values.resize(parameter.changesProblem ? parameter.values.size() : 1);
+    const Space all(marked, {}, {});
+    if (all.size().value > most)
+        throw InputError(kernel.location,
+                         fmt::format("its parameters make more than {} different problems", most));
+    std::set<Configuration> problems;
+    for (const auto next = all.enumerate(); const auto problem = next();) problems.insert(*problem);
+    return problems;
 }
 
 Configuration contestOf(const Kernel& kernel, const Configuration& configuration) {
@@ -33,6 +68,12 @@ Planner::Planner(const Kernel& kernel, DeviceInfo device, bool check)
         if (!symbolOf(argument).empty() && kernel.program.source->language == Language::Cuda) {
             m_builder.outline().requireName(symbolOf(argument), "symbol", argument.location);
         }
+        if (argument.type.lanes == 3 && kernel.program.source->language == Language::OpenCl) {
+            throw InputError(
+                argument.location,
+                fmt::format("OpenCL's vectors of 3 take the room of 4, so '{}' needs the type {}",
+                            argument.name, DataType{argument.type.scalar, 4}.name()));
+        }
         hasOutput |= BoundArgument{argument}.isOutput();
         needsReference |= BoundArgument{argument}.needsReference();
     }
@@ -40,7 +81,7 @@ Planner::Planner(const Kernel& kernel, DeviceInfo device, bool check)
     if (needsReference && kernel.reference)
         m_referenceBuilder.emplace(kernel, kernel.reference->program, m_device);
     m_checking = !needsReference || kernel.reference ? Checking::Reference
-                 : kernel.defaultConfiguration       ? Checking::DefaultConfiguration
+                 : defaultServesAllProblems(kernel)  ? Checking::DefaultConfiguration
                                                      : Checking::Majority;
 }
 
@@ -50,6 +91,10 @@ Plan Planner::plan(const Configuration& configuration) const {
     try {
         Plan made = plan(m_builder, values);
         made.configuration = configuration;
+        for (const Expression& work : {m_kernel.bytes, m_kernel.flops}) {
+            if (!work.empty())
+                static_cast<void>(work.number(made.launch.scope));  // fails now, not once timed
+        }
         return made;
     } catch (const InputError& error) {
         if (configuration.empty()) throw;
@@ -136,15 +181,11 @@ const Plan* Planner::reference(const Configuration& configuration) {
     if (const auto known = m_references.find(problem); known != m_references.end())
         return &known->second;
     Scope values;
-    for (std::size_t at = 0; at < m_kernel.parameters.size(); ++at) {
-        const Parameter& parameter = m_kernel.parameters[at];
-        values[parameter.name] = parameter.changesProblem ? parameter.values[problem[at]]
-                                 : m_referenceBuilder
-                                     ? m_kernel.reference->parameters.at(parameter.name)
-                                     : parameter.values[(*m_kernel.defaultConfiguration)[at]];
+    bindValues(m_kernel.parameters, m_referenceBuilder ? problem : defaultFor(m_kernel, problem),
+               values);
+    if (m_referenceBuilder) {
+        for (const auto& [name, value] : m_kernel.reference->parameters) values[name] = value;
     }
-    if (m_referenceBuilder)
-        values.insert(m_kernel.reference->parameters.begin(), m_kernel.reference->parameters.end());
     const BuildPlanner& builder = m_referenceBuilder ? *m_referenceBuilder : m_builder;
     Plan made = plan(builder, values);
     if (!made.refusal.empty())

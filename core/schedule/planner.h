@@ -47,6 +47,8 @@ private:
 
 /// The configuration with every parameter that doesn't change the problem at its first value.
 Configuration problemOf(std::span<const Parameter> parameters, Configuration configuration);
+/// Some may have no valid configuration. Throws InputError for more than 4096.
+std::set<Configuration> problemsOf(const Kernel& kernel);
 /// Equal for the configurations that compete for one win.
 Configuration contestOf(const Kernel& kernel, const Configuration& configuration);
 

@@ -71,21 +71,6 @@ private:
     decltype(m_searches)::iterator m_turn;
 };
 
-/// Some may have no valid configuration.
-std::set<Configuration> problemsOf(const Kernel& kernel) {
-    constexpr double most = 4096;
-    std::vector<Parameter> marked = kernel.parameters;
-    for (Parameter& parameter : marked)
-        parameter.values.resize(parameter.changesProblem ? parameter.values.size() : 1);
-    const Space all(marked, {}, {});
-    if (all.size().value > most)
-        throw InputError(kernel.location,
-                         fmt::format("its parameters make more than {} different problems", most));
-    std::set<Configuration> problems;
-    for (const auto next = all.enumerate(); const auto problem = next();) problems.insert(*problem);
-    return problems;
-}
-
 }  // namespace
 
 Search::Search(const Kernel& searched, const TuneOptions& options)
@@ -98,7 +83,7 @@ Search::Search(const Kernel& searched, const TuneOptions& options)
                // One more than there are compile workers, since one is on the device.
                .inFlight = usableCores() + 1},
       timeBudget(options.timeBudget ? options.timeBudget : kernel.timeBudget),
-      listed(options.configurations.has_value()) {
+      listed(options.configurations) {
     // With a time budget, the strategy must not stop by itself.
     if (timeBudget && !settings.budget) settings.budget = openEnded;
     strategy = listed ? makeListStrategy(*options.configurations) : makeStrategy(space, settings);

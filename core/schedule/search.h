@@ -17,8 +17,8 @@ struct Search {
     Space space;
     SearchOptions settings;
     std::optional<Seconds> timeBudget;
-    /// The caller has listed the configurations.
-    bool listed;
+    /// The configurations, if the caller has listed them.
+    const std::optional<std::vector<Configuration>>& listed;
     std::unique_ptr<Strategy> strategy;
     /// The most that will be tried.
     std::uint64_t total = 0;

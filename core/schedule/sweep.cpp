@@ -89,10 +89,11 @@ SweepSummary sweep(std::span<const SweepSize> sizes, TuneOptions options, TuneOb
     const Kernel& first = sizes.front().kernel;
     if (options.database.empty()) options.database = defaultDatabase(first.projectPath);
     const std::optional<std::vector<Configuration>> listed = options.configurations;
+    const std::string prefix = options.label.empty() ? "" : options.label + ", ";
     SweepSummary summary;
     std::set<Configuration> candidates;
     for (const auto& [label, kernel] : sizes) {
-        options.label = label;
+        options.label = prefix + label;
         if (listed)
             options.configurations = validAt(kernel, first, {listed->begin(), listed->end()});
         SweepPoint& point = summary.points.emplace_back(tune(kernel, options, observer, control));
@@ -114,7 +115,7 @@ SweepSummary sweep(std::span<const SweepSize> sizes, TuneOptions options, TuneOb
                                 .timeBudget = Seconds(INFINITY),
                                 .configurations = validAt(kernel, first, candidates),
                                 .check = options.check,
-                                .label = label + ", leaders of all sizes"};
+                                .label = prefix + label + ", leaders of all sizes"};
         const Run run = tune(kernel, cross, observer, control).run;
         if (control.stopped()) return summary;
         const ConfigurationMap toFirst(kernel.parameters, first.parameters);

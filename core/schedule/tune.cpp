@@ -62,7 +62,7 @@ public:
         m_reuse = reuse;
         m_search.begin(reuse && !m_search.listed ? findPriors(m_ledger.store(), m_ledger.run())
                                                  : std::vector<Prior>());
-        if (reuse && !m_search.listed) resume();
+        if (reuse) resume();
         const std::optional<Configuration>& fallback = m_planner.kernel().defaultConfiguration;
         if (fallback && !m_search.listed && m_search.space.contains(*fallback)) start(*fallback);
         summary.ending = search();
@@ -86,9 +86,15 @@ private:
         std::vector<Configuration> earlier;
         store.forEachResult(runs.back(),
                             [&](const Result& result) { earlier.push_back(result.configuration); });
-        m_resuming = true;
+        if (m_search.listed) {
+            const std::set<Configuration> wanted(m_search.listed->begin(), m_search.listed->end());
+            std::erase_if(earlier, [&](const Configuration& configuration) {
+                return !wanted.contains(configuration);
+            });
+        }
+        m_resumedRun = runs.back().id;
         for (const Configuration& configuration : earlier) start(configuration);
-        m_resuming = false;
+        m_resumedRun = 0;
     }
 
     /// Returns why it ended.
@@ -144,7 +150,7 @@ private:
             return;
         Plan plan = m_planner.plan(configuration);
         if (const std::optional<Record> record =
-                m_reuse ? m_ledger.reuse(plan, m_resuming) : std::nullopt) {
+                m_reuse ? m_ledger.reuse(plan, m_resumedRun) : std::nullopt) {
             learn(*record, !plan.refusal.empty());
             if (m_done % 1024 == 0) step(Seconds(0));
         } else {
@@ -212,7 +218,7 @@ private:
     std::uint64_t m_done = 0;
     std::uint64_t m_measured = 0;
     bool m_reuse = true;
-    bool m_resuming = false;
+    std::int64_t m_resumedRun = 0;
     bool m_inFinalRound = false;
     Seconds m_pausedFor{};
     Stopwatch m_sinceStep;
@@ -238,7 +244,7 @@ Summary tune(const Kernel& kernel, const TuneOptions& options, TuneObserver& obs
         ledger.emplace(
             *planner,
             options.database.empty() ? defaultDatabase(kernel.projectPath) : options.database,
-            runOf(*planner, search, options.label), observer, clock);
+            runOf(*planner, search, options.label), observer, clock, control);
         for (const std::string& note : kernel.notes) ledger->note(note);
         Tuning(search, *planner, machine, *ledger, observer, clock).run(options.reuse, summary);
     } catch (const Stopped&) {

@@ -4,6 +4,7 @@
 #include <linux/magic.h>
 #include <sqlite3.h>
 #include <sys/vfs.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <charconv>
@@ -103,6 +104,26 @@ void prepareForWriting(sqlite3* database, const std::filesystem::path& file) {
     execute(database, "COMMIT");
 }
 
+std::string uriOf(const std::filesystem::path& path) {
+    std::string uri = "file://";
+    for (const char letter : path.string()) {
+        uri += letter == '%' || letter == '?' || letter == '#'
+                   ? fmt::format("%{:X}", static_cast<int>(letter))
+                   : std::string(1, letter);
+    }
+    return uri;
+}
+
+/// Waits a minute at most.
+int awaitLock(void* patience, int tries) {
+    constexpr int stepMilliseconds = 5;
+    const auto& keepWaiting = *static_cast<std::function<bool()>*>(patience);
+    // Another Hone's commit is over within a few steps, and worth waiting for in any case.
+    const bool patient = tries < 50 || !keepWaiting || keepWaiting();
+    return patient && tries * stepMilliseconds < 60'000 && sqlite3_sleep(stepMilliseconds) > 0 ? 1
+                                                                                               : 0;
+}
+
 /// Appends the numbers of a JSON array such as "[1,null,2.5]". This is the inner loop of a scan.
 template <class Number>
 void readNumbers(std::string_view text, std::vector<Number>& numbers) {
@@ -117,20 +138,32 @@ void readNumbers(std::string_view text, std::vector<Number>& numbers) {
 
 }  // namespace
 
-std::shared_ptr<sqlite3> open(const std::filesystem::path& file, Mode mode) {
-    constexpr int busyMilliseconds = 60'000;
+std::shared_ptr<sqlite3> open(const std::filesystem::path& file, Mode mode,
+                              std::function<bool()> keepWaiting) {
     const Location location{file.string()};
+    const std::filesystem::path path = absolute(file);
+    const bool folderIsWritable = access(path.parent_path().c_str(), W_OK) == 0;
+    if (mode == Mode::Write && !folderIsWritable) {
+        throw InputError(
+            location,
+            systemError("cannot keep results in this folder (--db names another place)").what());
+    }
+    // SQLite reads a finished file without making its side files only if told that it won't change.
+    const bool finished = !folderIsWritable && !std::filesystem::exists(path.string() + "-wal");
     // A reader too must be able to finish the log of a writer that was killed.
-    const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX |
+    const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_URI |
                       (mode == Mode::Write ? SQLITE_OPEN_CREATE : 0);
     sqlite3* handle = nullptr;
-    const int code = sqlite3_open_v2(absolute(file).c_str(), &handle, flags, nullptr);
-    std::shared_ptr<sqlite3> database(handle, sqlite3_close_v2);
+    const int code = sqlite3_open_v2((uriOf(path) + (finished ? "?immutable=1" : "")).c_str(),
+                                     &handle, flags, nullptr);
+    const auto patience = std::make_shared<std::function<bool()>>(std::move(keepWaiting));
+    std::shared_ptr<sqlite3> database(handle,
+                                      [patience](sqlite3* open) { sqlite3_close_v2(open); });
     if (code != SQLITE_OK) {
         errno = sqlite3_system_errno(handle);
         throw InputError(location, systemError("cannot open this database").what());
     }
-    sqlite3_busy_timeout(handle, busyMilliseconds);
+    sqlite3_busy_handler(handle, awaitLock, patience.get());
     const bool ready = hasSchema(handle, location);
     if (mode == Mode::Write) prepareForWriting(handle, file);
     if (mode == Mode::Read && !ready) throw InputError(location, "it holds no results");

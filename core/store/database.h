@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 
 #include "core/base/error.h"
 #include "core/store/query.h"
@@ -13,7 +14,8 @@ enum class Mode : std::uint8_t { Read, Write };
 
 /// For writing, makes the file if need be. Throws InputError, and leaves the file untouched, where
 /// it is not a database that this Hone knows.
-std::shared_ptr<sqlite3> open(const std::filesystem::path& file, Mode mode);
+std::shared_ptr<sqlite3> open(const std::filesystem::path& file, Mode mode,
+                              std::function<bool()> keepWaiting = {});
 
 /// The columns of `results` after its id, in the order of readResult() and addResult().
 const std::string& resultColumns();

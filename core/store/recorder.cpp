@@ -16,8 +16,8 @@ std::string placeholders(int count) {
 
 }  // namespace
 
-Recorder::Recorder(const std::filesystem::path& file)
-    : m_database(sql::open(file, sql::Mode::Write)),
+Recorder::Recorder(const std::filesystem::path& file, std::function<bool()> keepWaiting)
+    : m_database(sql::open(file, sql::Mode::Write, std::move(keepWaiting))),
       m_putResult(m_database.get(), "REPLACE INTO results (id, run, " + sql::resultColumns() +
                                         ") VALUES (nullif(?, 0), " +
                                         placeholders(sql::resultColumnCount) + ")"),
@@ -27,7 +27,7 @@ Recorder::Recorder(const std::filesystem::path& file)
       m_findKey(m_database.get(),
                 "SELECT result, status != 'timeout' OR (timeout_s >= ? AND compile_timeout_s >= ?) "
                 "FROM details JOIN results ON results.id = result JOIN runs ON runs.id = run "
-                "WHERE key = ? ORDER BY result DESC LIMIT 1"),
+                "WHERE key = ? AND (camp = 0 OR run = ?) ORDER BY result DESC LIMIT 1"),
       m_load(m_database.get(), "SELECT id, " + sql::resultColumns() +
                                    ", message, log, samples_ms, key, camp FROM results JOIN "
                                    "details ON result = id WHERE id = ?") {}
@@ -118,9 +118,9 @@ void Recorder::commit(const Run& run) {
     sql::execute(m_database.get(), "COMMIT");
 }
 
-std::optional<Record> Recorder::findReusable(const std::string& key) {
+std::optional<Record> Recorder::findReusable(const std::string& key, std::int64_t resumedRun) {
     const bool usable =
-        m_findKey.with(m_limits.launch.count(), m_limits.compile.count(), key).next() &&
+        m_findKey.with(m_limits.launch.count(), m_limits.compile.count(), key, resumedRun).next() &&
         m_findKey.integer(1) != 0;
     const std::int64_t result = usable ? m_findKey.integer(0) : 0;
     m_findKey.restart();

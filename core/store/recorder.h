@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 
 #include "core/project/project.h"
 #include "core/store/query.h"
@@ -26,8 +27,8 @@ struct TimeLimits {
 /// Writes one run. Nothing is in the file until commit().
 class Recorder {
 public:
-    /// Makes the file if need be.
-    explicit Recorder(const std::filesystem::path& file);
+    /// Makes the file if need be. `keepWaiting` is asked often while another process has it locked.
+    explicit Recorder(const std::filesystem::path& file, std::function<bool()> keepWaiting = {});
 
     /// Gives the run its id, uuid and start, and stores it with its files.
     void begin(Run& run, std::span<const SourceFile> files, const TimeLimits& limits);
@@ -39,7 +40,8 @@ public:
     void commit(const Run& run);
 
     /// The latest with this key, unless it is a time-out under a lower limit than this run's.
-    std::optional<Record> findReusable(const std::string& key);
+    /// Camps mean something only within a run, so a vote comes only from `resumedRun`.
+    std::optional<Record> findReusable(const std::string& key, std::int64_t resumedRun);
     Record load(std::int64_t result);
     std::vector<std::int64_t> membersOf(std::int64_t camp);
 

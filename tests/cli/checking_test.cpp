@@ -186,6 +186,47 @@ parameters = {{ mode = [0, 1] }})",
           std::map<int, std::string>{{0, "ok: "}, {1, "wrong: y[255] is 247, expected 246"}});
 }
 
+TEST_CASE("an integer tolerance ends with the type, and covers values that look like poison") {
+    Sandbox sandbox;
+    sandbox.writeProject("cl",
+                         "__kernel void k(__global uchar* y) { int i = get_global_id(0); y[i] = "
+                         "mode == 1 ? min(i + 1, 255) : i + mode / 2; }",
+                         R"(problem_size = [256]
+arguments = [{ name = "y", type = "uint8", size = 256, tolerance = { absolute = 1 } }]
+default = { mode = 0 }
+parameters = { mode = [0, 1, 2] })");
+    CHECK(sandbox.tune()["counts"] == Json{{"ok", 2}, {"wrong", 1}});
+    CHECK(verdicts(sandbox).at(2) == "wrong: y[255] is 0, expected 254 to 255");
+}
+
+TEST_CASE("votes of different runs are never mixed") {
+    Sandbox sandbox;
+    sandbox.writeProject("cl", interiorKernel, interiorProject("", "", "mode = [1, 0, -1, -2]"));
+    sandbox.write("list.csv", "mode\n0\n-1\n");
+    const auto checkAll = [&] {
+        sandbox.tune("--strategy exhaustive");
+        for (const auto& [mode, verdict] : verdicts(sandbox))
+            CHECK((verdict == "ok: ") == (mode != 1));
+    };
+    checkAll();
+    CHECK(sandbox.tune("--configurations list.csv")["reused"] == 0);
+    CHECK(sandbox.tune("--configurations list.csv")["reused"] == 2);
+    checkAll();
+}
+
+TEST_CASE("a default configuration that breaks a problem's constraints is no reference") {
+    Sandbox sandbox;
+    sandbox.writeProject(
+        "cl",
+        "__kernel void k(__global float* y, __global float* x) { int i = get_global_id(0); if (i < "
+        "1000) y[i] = min(mode, radius) * x[i]; }",
+        interiorProject("default = { mode = 1 }\nconstraints = [\"mode >= radius\"]", "",
+                        "radius = { values = [1, 2], changes_problem = true }\nmode = [1, 2, 3]"));
+    const Json summary = sandbox.tune();
+    CHECK(summary["counts"] == Json{{"ok", 5}});
+    CHECK(summary["run"]["checking"] == "majority");
+}
+
 TEST_CASE("a parameter that changes the problem has a reference and a winner for each value") {
     Sandbox sandbox;
     sandbox.writeProject(

@@ -44,6 +44,23 @@ TEST_CASE("an edit to a header is never answered with an old time") {
     CHECK(edited["counts"] == Json{{"wrong", 3}});
 }
 
+TEST_CASE("nor is an edit to a header that is found through options or a macro") {
+    Sandbox sandbox;
+    const std::string folder = (sandbox.path() / "inc").string();
+    const bool byMacro = GENERATE(false, true);
+    const std::string include = byMacro
+                                    ? "#define HEADER \"" + folder + "/far.h\"\n#include HEADER\n"
+                                    : "#include \"far.h\"\n";
+    writeFill(sandbox, "cl", "options = [\"-cl-mad-enable -I" + folder + " -Dstage=1\"]",
+              include +
+                  "__kernel void k(__global float* y, float a) { y[get_global_id(0)] = a * FAR * "
+                  "stage; }");
+    sandbox.write("inc/far.h", "#define FAR 2\n");
+    CHECK(sandbox.tune()["counts"] == Json{{"ok", 1}});
+    sandbox.write("inc/far.h", "#define FAR 3\n");
+    CHECK(sandbox.tune()["counts"] == Json{{"wrong", 1}});
+}
+
 TEST_CASE("after a stop or a kill every finished result is there, and the run resumes") {
     const auto [victim, signalNumber] = GENERATE(
         table<std::string, int>({{"tune", SIGINT}, {"tune", SIGKILL}, {"supervisor", SIGKILL}}));

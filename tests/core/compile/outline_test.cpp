@@ -35,6 +35,7 @@ TEST_CASE("where nothing proves it, a define does make a difference") {
              "int x = a;",
              "#if a\n;\n#endif",
              "#pragma unroll a",
+             "_Pragma(\"unroll a\")",
              "#define M a\nint x = M;",
              "#if __CUDA_ARCH__ > 700\nint x = a;\n#endif",
              "#if __CUDA_ARCH__ > 700 * a\nint x;\n#endif",

@@ -8,12 +8,17 @@ that Kernel Tuner shows, in this same run, on a shuffled list of the project's c
 """
 
 import argparse
+import contextlib
 import json
 import math
+import os
 import random
+import sqlite3
 import statistics
+import subprocess
 import sys
 import tempfile
+import time
 import warnings
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
@@ -22,12 +27,12 @@ from typing import Any
 
 import numpy as np
 from kernel_tuner_side import import_kernel_tuner
-from tuning_speed import GRACE_SECONDS, HERE, Contest, execute
+from tuning_speed import COLD, GRACE_SECONDS, HERE, Contest, execute
 
 Json = dict[str, Any]
 
 STRATEGIES = ["adaptive_tabu_greywolf", "hybrid_vndx", "simulated_annealing", "genetic_algorithm"]
-MOST_TRIES = 300
+MOST_TRIES = 200
 REPLAY_SEEDS = 21
 NEAR = 0.95
 
@@ -45,8 +50,8 @@ def replayed_tries(rows: list[Json], threshold: float, strategy: str, seed: int)
     times = {tuple(row["parameters"].values()): row["time_ms"] for row in rows}
     cache: Json = {"device_name": "recorded", "kernel_name": "k", "problem_size": 1}
     cache |= {"tune_params_keys": names, "tune_params": space, "objective": "time", "cache": {}}
-    for values, time in times.items():
-        outcome = {"time": time} if time else {"__error__": "RuntimeFailedConfig"}
+    for values, time_ms in times.items():
+        outcome = {"time": time_ms} if time_ms else {"__error__": "RuntimeFailedConfig"}
         cache["cache"][",".join(map(str, values))] = dict(zip(names, values, strict=True)) | outcome
     kernel_tuner = import_kernel_tuner()
     # The recorded rows stand for the constraints.
@@ -79,19 +84,41 @@ def best_strategy(rows: list[Json], threshold: float) -> tuple[float, str]:
         return min((statistics.median(counts), name) for name, counts in tries.items())
 
 
-def live_search(hone: Path, project: Path, near: list[Json], seed: int) -> tuple[float, int, int]:
-    """Seconds and tries until a near configuration, and the tries after which `auto` stopped."""
+def tried_so_far(database: Path) -> list[Json]:
+    """The parameters of each committed result, read while Hone writes."""
+    try:
+        with contextlib.closing(sqlite3.connect(f"file:{database}?mode=ro", uri=True)) as file:
+            rows = file.execute("SELECT configuration FROM results ORDER BY id").fetchall()
+            columns = file.execute("SELECT name, choices FROM parameters ORDER BY position")
+            choices = [(name, json.loads(values)) for name, values in columns]
+    except sqlite3.OperationalError:  # it has not been made yet
+        return []
+    return [
+        {name: values[at] for (name, values), at in zip(choices, json.loads(row), strict=True)}
+        for [row] in rows
+    ]
+
+
+def live_search(hone: Path, project: Path, near: list[Json], seed: int) -> tuple[float, float]:
+    """Seconds and tries from Hone's start until a near configuration is in its database."""
     with tempfile.TemporaryDirectory() as folder:
         database = Path(folder) / "results.db"
-        command = [hone, "tune", project, "--seed", seed, "--db", database, "--json"]
-        finished = execute(command, GRACE_SECONDS)
-        rows = results_of(hone, database)
-    # The run's own clock misses the process's start, so it is charged for its exit as well.
-    outside = finished.seconds - json.loads(finished.output)["seconds"]
-    for tries, row in enumerate(rows, 1):
-        if row["parameters"] in near:
-            return outside + row["arrived_s"], tries, len(rows)
-    return math.inf, len(rows) + 1, len(rows)
+        command = [hone, "tune", project, "--strategy", "auto", "--seed", seed, "--db", database]
+        start = time.monotonic()
+        with subprocess.Popen(
+            [str(word) for word in command],
+            env={**os.environ, **COLD, "XDG_CACHE_HOME": folder},
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+        ) as process:
+            while process.poll() is None:
+                time.sleep(0.01)
+                for tries, parameters in enumerate(tried_so_far(database), 1):
+                    if parameters in near:
+                        seconds = time.monotonic() - start
+                        process.terminate()
+                        return seconds, tries
+    return math.inf, math.inf
 
 
 def compare(project: Path, settings: argparse.Namespace) -> None:
@@ -99,10 +126,12 @@ def compare(project: Path, settings: argparse.Namespace) -> None:
     threshold = min(row["time_ms"] or math.inf for row in rows) / NEAR
     near = [row["parameters"] for row in rows if (row["time_ms"] or math.inf) <= threshold]
     runs = [live_search(settings.hone, project, near, seed) for seed in range(settings.seeds)]
-    seconds, tries, stops = (statistics.median(column) for column in zip(*runs, strict=True))
+    seconds, tries = (statistics.median(column) for column in zip(*runs, strict=True))
     print(f"{project.name}: {len(near)} of {len(rows)} configurations are near the optimum")
-    print(f"  Hone: {seconds:.2f} s, {tries} tries; it stops by itself after {stops}")
-    print("    each seed: " + ", ".join(f"{run[0]:.2f} s" for run in runs), flush=True)
+    each = ", ".join(f"{run[0]:.2f}" for run in runs)
+    print(f"  Hone: {seconds:.2f} s, {tries} tries (each seed: {each} s)", flush=True)
+    if settings.only_hone:
+        return
     peer_tries, strategy = best_strategy(rows, threshold)
     with tempfile.TemporaryDirectory() as folder:
         rate = Contest(project, settings, Path(folder)).run_kernel_tuner(check=True).rate
@@ -118,6 +147,7 @@ def main() -> int:
     parser.add_argument("--hone", type=Path, default=HERE / "../../build/release/bin/hone")
     parser.add_argument("--seeds", type=int, default=7, help="of Hone's live search")
     parser.add_argument("--seconds", type=float, default=20, help="to record Kernel Tuner's cost")
+    parser.add_argument("--only-hone", action="store_true")
     parser.set_defaults(seed=1, count=1000, device=None)
     settings = parser.parse_args()
     settings.hone, settings.measured = settings.hone.resolve(), settings.measured.resolve()

@@ -112,10 +112,8 @@ MainWindow::~MainWindow() {
 
 void MainWindow::open(const std::filesystem::path& file) {
     if (languageOf(file)) return startFromKernel(file);
-    leaveProject([this, file] {
-        file.extension() == ".db" ? openDatabase(absolute(file).lexically_normal())
-                                  : m_project.open(file);
-    });
+    if (file.extension() == ".db") return openDatabase(absolute(file).lexically_normal());
+    leaveProject([this, file] { m_project.open(file); });
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
@@ -209,9 +207,12 @@ void MainWindow::openDatabase(const std::filesystem::path& file) {
             return *table;
         },
         [this, file](const ResultTable& table) {
-            m_project.close();
-            showPage(m_databasePage, file);
-            showStoredRun(table, file);
+            // Only now, since the user may have typed while it loaded.
+            leaveProject([this, file, table] {
+                m_project.close();
+                showPage(m_databasePage, file);
+                showStoredRun(table, file);
+            });
         });
 }
 

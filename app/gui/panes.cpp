@@ -84,9 +84,12 @@ Panes::Panes(QMainWindow& window, ShownRun& shown, const Tools& tools)
     }
     m_choices->setEnabled(false);
 
-    // Details come forward on a selection, unless they are closed or would cover its samples.
+    // Details come forward when the user selects in a view, unless they would cover its samples.
     connect(&shown, &ShownRun::selectionChanged, this, [this] {
-        if (paneNamed("samples").dock->visibleRegion().isEmpty())
+        const bool fromView = std::ranges::any_of(m_panes, [](const Pane& pane) {
+            return pane.kind != Kind::Text && pane.dock->isAncestorOf(QApplication::focusWidget());
+        });
+        if (fromView && paneNamed("samples").dock->visibleRegion().isEmpty())
             paneNamed("details").dock->raise();
     });
 }

@@ -106,6 +106,9 @@ Figure importanceFigure(const Dataset& data, const Viewport& /*viewport*/) {
             if (name == names.end()) continue;
             earlier.marks.push_back({100 * share, static_cast<double>(name - names.begin())});
             longest = std::max(longest, 100 * share);
+            // The cross must not cover the bar's number. Bars go from the top.
+            Mark& label = figure.series.front().labels[names.end() - name - 1].at;
+            label.x = std::max(label.x, 100 * share + longest / 80);
         }
     }
     figure.region = {{0, longest * 1.15}, categoryScale(shares.size())};

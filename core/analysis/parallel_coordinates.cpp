@@ -158,9 +158,12 @@ Figure parallelCoordinatesFigure(const Dataset& data, const Viewport& viewport) 
     if (rows.empty()) return figureOfNothing(data);
     const Uprights axes(data);
 
-    Figure figure{{.categories = axes.names()},
-                  {.hidden = true},
-                  {{-0.3, static_cast<double>(axes.size()) + 0.1}, {0, 1}}};
+    constexpr double labelPixels = 90;
+    const double span = static_cast<double>(axes.size()) - 0.6;
+    const double labelRoom =
+        span * labelPixels / std::max(labelPixels, viewport.width - labelPixels);
+    Figure figure{
+        {.categories = axes.names()}, {.hidden = true}, {{-0.4, span - 0.4 + labelRoom}, {0, 1}}};
     if (viewport.exact) figure.sheet = sheetOfLines(data, rows);
     figure.series.push_back(axes.bundle("Results", Tone::Plain, rows));
     std::erase_if(rows, [&](Row row) { return !data.selection.contains(row); });

@@ -28,8 +28,8 @@ double AxisTicker::getTickStep(const QCPRange& range) {
 
 QVector<double> AxisTicker::createTickVector(double step, const QCPRange& range) {
     const double decades = m_logarithmic ? std::log10(range.upper / range.lower) : 0;
-    // Within a decade, evenly spaced values read better than the few round ones.
-    if (decades < 1) return QCPAxisTicker::createTickVector(step, range);
+    // Over a short stretch, evenly spaced values read better than the few round ones.
+    if (decades < 0.5) return QCPAxisTicker::createTickVector(step, range);
 
     const double room = tickCount() / decades;
     const int stride = std::max(1, qRound(1 / room));
@@ -39,7 +39,10 @@ QVector<double> AxisTicker::createTickVector(double step, const QCPRange& range)
         const double decade = std::pow(10.0, power);
         ticks << decade;
         if (room >= 2) ticks << 2 * decade << 5 * decade;
+        if (room >= 4) ticks << 3 * decade;
+        if (room >= 7) ticks << 1.5 * decade << 4 * decade << 7 * decade;
     }
+    std::ranges::sort(ticks);
     return ticks;
 }
 

@@ -48,7 +48,11 @@ FigureCanvas::FigureCanvas() : m_rampKey(new RampKey(this)) {
     legend->setMargins({0, 4, 14, 0});
     axisRect()->setMinimumMargins({8, 6, 16, 8});
     setAutoAddPlottableToLegend(false);
-    connect(this, &QCustomPlot::beforeReplot, this, [this] { labelAxes(); });
+    connect(this, &QCustomPlot::beforeReplot, this, [this] {
+        // The window may have moved to a screen with other pixels.
+        setBufferDevicePixelRatio(devicePixelRatioF());
+        labelAxes();
+    });
     rebuild();
 }
 

@@ -36,7 +36,8 @@ std::vector<Row> frontOf(std::vector<Row> rows, CostsOfRow costs) {
     std::vector<Row> front;
     for (const std::size_t at : paretoFront(candidates)) front.push_back(rows[at]);
     std::ranges::stable_sort(front, {}, costs);
-    front.erase(std::ranges::unique(front, {}, costs).begin(), front.end());
+    const auto same = [&](Row one, Row other) { return costs(one) == costs(other); };
+    front.erase(std::unique(front.begin(), front.end(), same), front.end());
     return front;
 }
 

@@ -48,6 +48,12 @@ void ShapesItem::draw(QCPPainter* painter) {
 }
 
 void ShapesItem::drawSegments(QCPPainter& painter) const {
+    // A selection's outline gets a rim, since the box under it may have the same lightness.
+    painter.setPen(QPen(parentPlot()->palette().base(), 4));
+    for (const Segment& segment : m_series.segments) {
+        if (m_series.tone != Tone::Selected || segment.opacity < 1) break;
+        painter.drawLine(pixelOf(segment.from, *parentPlot()), pixelOf(segment.to, *parentPlot()));
+    }
     for (const Segment& segment : m_series.segments) {
         QColor colour = m_colour;
         colour.setAlphaF(segment.opacity);

@@ -36,7 +36,8 @@ DeviceInfo findDevice(const std::string& id, Language language, bool compileOnly
     Backend& backend = backendFor(language);
     Inventory own;
     addDevices(backend, own);
-    std::ranges::stable_partition(own.devices, [](const auto& device) { return !device.isCpu; });
+    std::stable_partition(own.devices.begin(), own.devices.end(),
+                          [](const auto& device) { return !device.isCpu; });
     std::vector<std::string> ids;
     for (const DeviceInfo& device : own.devices) {
         if (id.empty() || device.id == id) return device;

@@ -25,6 +25,7 @@ private:
 /// Declares a member that points to a function of the member `library`. Headers rename some
 /// functions by macro (cuMemAlloc is cuMemAlloc_v2), and the two steps follow that.
 #define HONE_FUNCTION(name) HONE_EXPANDED_FUNCTION(name)
-// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a declarator
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a declarator
 #define HONE_EXPANDED_FUNCTION(name) \
     decltype(&::name) name = reinterpret_cast<decltype(&::name)>(library.symbol(#name))
+// NOLINTEND(bugprone-macro-parentheses)

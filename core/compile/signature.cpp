@@ -52,6 +52,7 @@ std::optional<InputError> signatureMismatch(const Program& program,
     }
     if (passed.size() != signature.size()) {
         std::vector<std::string> types;
+        types.reserve(signature.size());
         for (const SignatureEntry& entry : signature) types.push_back(spelling(entry));
         return InputError(
             program.location,

@@ -140,8 +140,8 @@ void Runner::collect(const Trial& trial, const Call& call, unsigned count,
     constexpr int mostPauses = 3;
     for (int pauses = 0;; ++pauses) {
         const std::vector<Sample> samples = launch(trial, trial.launch, call, count, false);
-        std::vector<float> clocks;
-        for (const Sample& sample : samples) clocks.push_back(static_cast<float>(sample.clockMhz));
+        std::vector<float> clocks(samples.size());
+        std::ranges::transform(samples, clocks.begin(), &Sample::clockMhz);
         const double clock = m_info.clockMhz > 0 ? estimate(clocks).value : unknown;
         if (clock < throttledBelow * m_reachableMhz) {
             if (pauses < mostPauses) {

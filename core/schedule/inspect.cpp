@@ -11,6 +11,8 @@ Inventory listDevices() {
 }
 
 struct Inspector::State {
+    explicit State(Control& given) : control(given) {}
+
     Control& control;
     std::optional<Machine> machine;
     OpenDevice opened;

@@ -71,7 +71,8 @@ std::vector<SweepSize> loadSweep(const std::filesystem::path& file, LoadOptions 
     for (const Value& value : *list) {
         options.constants[constant] = value;
         const Kernel& kernel =
-            sizes.emplace_back(constant + "=" + value.text(), loadKernel(file, options)).kernel;
+            sizes.emplace_back(SweepSize{constant + "=" + value.text(), loadKernel(file, options)})
+                .kernel;
         if (!kernel.comparable &&
             std::ranges::any_of(kernel.parameters, [](const Parameter& parameter) {
                 return parameter.changesProblem && parameter.values.size() > 1;
@@ -96,7 +97,8 @@ SweepSummary sweep(std::span<const SweepSize> sizes, TuneOptions options, TuneOb
         options.label = prefix + label;
         if (listed)
             options.configurations = validAt(kernel, first, {listed->begin(), listed->end()});
-        SweepPoint& point = summary.points.emplace_back(tune(kernel, options, observer, control));
+        SweepPoint& point =
+            summary.points.emplace_back(SweepPoint{tune(kernel, options, observer, control)});
         if (!point.search.winners.empty()) point.best = point.search.winners.front();
         if (control.stopped()) return summary;
         for (const Finalist& finalist : point.search.finalists) {

@@ -69,7 +69,7 @@ double CompilePool::batchSize() const {
     const Seconds each = m_compiling / m_builds;
     // Towards the end of the queue batches shrink, so that all workers finish together.
     const double share =
-        static_cast<double>(m_queue.size()) / static_cast<double>(m_slots.size() * 3 / 2);
+        static_cast<double>(m_queue.size()) / (1.5 * static_cast<double>(m_slots.size()));
     return each > slowBuild ? 1
                             : std::min({longestBatch / each, m_batchLimit,
                                         std::max(share, shortestBatch / each)});

@@ -83,7 +83,7 @@ Json Sandbox::tune(const std::string& words) {
     const Output output = hone("tune p.hone.toml --json " + words);
     INFO(output.err);
     REQUIRE_FALSE(output.out.empty());
-    const Json summary = output.json();
+    Json summary = output.json();
     REQUIRE(output.status == (summary["best"].is_null() ? 1 : 0));
     return summary;
 }

@@ -131,7 +131,7 @@ std::string formatSummary(const Summary& summary, const std::filesystem::path& d
         text += fmt::format("{} of the correct ones break a limit.\n", summary.overLimit);
     text += !summary.winners.empty() ? formatWinners(summary)
             : summary.counts[0] > 0  ? "\nNo configuration can win.\n"
-                                     : "\nNo configuration is correct.\n";
+                                     : "\nNo correct configuration was found.\n";
     if (!summary.front.empty()) text += formatFront(summary);
     text += formatFailures(summary) + "\n";
     if (!summary.winners.empty()) text += fmt::format("{}\n", describeChecking(run.checking));

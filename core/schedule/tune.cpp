@@ -195,7 +195,10 @@ private:
         m_sinceTick = {};
         Progress progress{
             m_done, m_search.total, activeTime(), {}, m_ledger.standings().best, m_inFinalRound};
-        if (m_measured > 1) progress.left = activeTime() / m_measured * (m_search.total - m_done);
+        if (const std::optional<std::uint64_t> patience = m_search.strategy->patienceLeft()) {
+            progress.total = std::min(progress.total, m_started.size() + *patience);
+        }
+        if (m_measured > 1) progress.left = activeTime() / m_measured * (progress.total - m_done);
         if (m_search.timeBudget) {
             const Seconds remaining = std::max(Seconds(0), *m_search.timeBudget - activeTime());
             progress.left = std::min(progress.left.value_or(remaining), remaining);

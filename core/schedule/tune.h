@@ -28,7 +28,7 @@ struct TuneOptions {
 
 struct Progress {
     std::uint64_t done = 0;
-    /// The most that will be tried.
+    /// The most that will be tried or, in a search that stops by itself, an estimate that may grow.
     std::uint64_t total = 0;
     Seconds elapsed{};
     std::optional<Seconds> left;

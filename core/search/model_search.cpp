@@ -88,18 +88,24 @@ public:
                 : fmt::format("all {} configurations tried failed", m_stall.length()));
     }
 
+    [[nodiscard]] std::optional<std::uint64_t> patienceLeft() const override {
+        if (m_budget) return {};
+        return patience() - std::min(patience(), m_stall.length());
+    }
+
 private:
-    [[nodiscard]] bool givenUp() const {
-        if (m_budget) return false;
+    /// How many results in a row may gain nothing.
+    [[nodiscard]] std::size_t patience() const {
         constexpr std::size_t mostFailures = 1000;
-        if (!m_stall.anySucceeded()) return m_stall.length() >= mostFailures;
+        if (!m_stall.anySucceeded()) return mostFailures;
         const auto choices = std::ranges::count_if(
             m_space.parameters(),
             [](const Parameter& parameter) { return parameter.values.size() > 1; });
-        const std::size_t patience = 80 + 10 * choices + m_inFlight;
         const std::size_t untilLastGain = m_history.results().size() - m_stall.length();
-        return m_stall.length() >= std::max(patience, untilLastGain);
+        return std::max(80 + 10 * choices + m_inFlight, untilLastGain);
     }
+
+    [[nodiscard]] bool givenUp() const { return patienceLeft() == 0U; }
 
     Sample sampleOf(std::span<const float> merits) {
         // These bound the cost of a proposal.

@@ -34,6 +34,8 @@ public:
     [[nodiscard]] virtual bool learns() const = 0;
     /// Why it ended before the space and the budget did, as a sentence.
     [[nodiscard]] virtual std::string ending() const { return {}; }
+    /// If it stops by itself: after how many more results, should none of them gain.
+    [[nodiscard]] virtual std::optional<std::uint64_t> patienceLeft() const { return {}; }
 };
 
 /// The budget of a search that may be cut short at any time, so that its order matters.

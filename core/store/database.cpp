@@ -164,6 +164,7 @@ std::shared_ptr<sqlite3> open(const std::filesystem::path& file, Mode mode,
         throw InputError(location, systemError("cannot open this database").what());
     }
     sqlite3_busy_handler(handle, awaitLock, patience.get());
+    Query::allowScans(handle);
     const bool ready = hasSchema(handle, location);
     if (mode == Mode::Write) prepareForWriting(handle, file);
     if (mode == Mode::Read && !ready) throw InputError(location, "it holds no results");

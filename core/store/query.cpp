@@ -36,6 +36,48 @@ bool Query::next() {
     return code == SQLITE_ROW;
 }
 
+struct Query::Scan {
+    static constexpr const char* type = "Scan";
+    Query& query;
+    const std::function<void()>& visit;
+    /// It must not unwind through SQLite.
+    std::exception_ptr failure;
+};
+
+void Query::allowScans(sqlite3* database) {
+    const auto visitRow = [](sqlite3_context* call, int /*count*/, sqlite3_value** values) {
+        Scan& scan = *static_cast<Scan*>(sqlite3_value_pointer(values[0], Scan::type));
+        scan.query.m_scanned = values + 1;
+        try {
+            scan.visit();
+        } catch (...) {
+            scan.failure = std::current_exception();
+            sqlite3_result_error_code(call, SQLITE_ABORT);
+        }
+        scan.query.m_scanned = nullptr;
+    };
+    // DIRECTONLY keeps it from the views and triggers of a file.
+    checkResult(sqlite3_create_function(database, "scan", -1, SQLITE_UTF8 | SQLITE_DIRECTONLY,
+                                        nullptr, visitRow, nullptr, nullptr),
+                database);
+}
+
+void Query::scan(const std::function<void()>& visit) {
+    Scan state{*this, visit};
+    sqlite3_stmt* statement = m_statement.get();
+    checkResult(sqlite3_bind_pointer(statement, ++m_bound, &state, Scan::type, nullptr),
+                sqlite3_db_handle(statement));
+    int code = SQLITE_ROW;
+    while (code == SQLITE_ROW) code = sqlite3_step(statement);
+    if (state.failure) std::rethrow_exception(state.failure);
+    checkResult(code, sqlite3_db_handle(statement));
+}
+
+sqlite3_value* Query::valueOf(int column) const {
+    return m_scanned != nullptr ? m_scanned[column]
+                                : sqlite3_column_value(m_statement.get(), column);
+}
+
 void Query::addNumber(double value) {
     checkResult(sqlite3_bind_double(m_statement.get(), ++m_bound, value),
                 sqlite3_db_handle(m_statement.get()));
@@ -57,16 +99,16 @@ void Query::addBytes(std::string_view bytes, bool isText) {
 }
 
 std::int64_t Query::integer(int column) const {
-    return sqlite3_column_int64(m_statement.get(), column);
+    return sqlite3_value_int64(valueOf(column));
 }
 
 double Query::number(int column) const {
-    sqlite3_value* value = sqlite3_column_value(m_statement.get(), column);
+    sqlite3_value* value = valueOf(column);
     return sqlite3_value_type(value) == SQLITE_NULL ? NAN : sqlite3_value_double(value);
 }
 
 std::string_view Query::view(int column) const {
-    sqlite3_value* value = sqlite3_column_value(m_statement.get(), column);
+    sqlite3_value* value = valueOf(column);
     const auto* bytes = static_cast<const char*>(sqlite3_value_blob(value));
     return {bytes, static_cast<std::size_t>(sqlite3_value_bytes(value))};
 }

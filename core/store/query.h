@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -8,6 +9,7 @@
 
 struct sqlite3;
 struct sqlite3_stmt;
+struct sqlite3_value;
 
 namespace hone::sql {
 
@@ -45,6 +47,12 @@ public:
 
     /// Runs it up to its next row, if there is one.
     bool next();
+    /// Runs a query of the form `SELECT scan(?N, COLUMNS) ...`, where ?N is the next value to bind.
+    /// In each call of `visit`, COLUMNS are the row. For wide rows it is a quarter quicker than
+    /// next(), since SQLite hands over all their values at once.
+    void scan(const std::function<void()>& visit);
+    /// Defines the SQL function that scan() needs.
+    static void allowScans(sqlite3* database);
     /// Lets go of the database's snapshot, where rows were left unread.
     void restart();
 
@@ -56,12 +64,17 @@ public:
     [[nodiscard]] std::string text(int column) const { return std::string(view(column)); }
 
 private:
+    struct Scan;
+
+    [[nodiscard]] sqlite3_value* valueOf(int column) const;
     void addNumber(double value);
     void addInteger(std::int64_t value);
     void addBytes(std::string_view bytes, bool isText);
 
     std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> m_statement;
     int m_bound = 0;
+    /// The row, while scan() visits it.
+    sqlite3_value** m_scanned = nullptr;
 };
 
 /// Runs statements that take no values.

@@ -95,16 +95,16 @@ void Store::forEachResult(const Run& run, const std::function<void(const Result&
                           ResultSpan span) const {
     // A run's rows lie together, so walking the table beats a look-up for each entry of the index.
     Query row(m_database.get(),
-              "SELECT id, " + sql::resultColumns() +
-                  " FROM results WHERE +run = ?1 AND id BETWEEN"
+              "SELECT scan(?4, id, " + sql::resultColumns() +
+                  ") FROM results WHERE +run = ?1 AND id BETWEEN"
                   " (SELECT min(id) FROM results WHERE run = ?1 AND id >= ?2) AND"
                   " (SELECT max(id) FROM results WHERE run = ?1) ORDER BY id LIMIT ?3");
     Result result;
-    for (row.with(run.id, span.firstId, span.count); row.next();) {
+    row.with(run.id, span.firstId, span.count).scan([&] {
         sql::readResult(row, result);
         requireFit(run, result);
         visit(result);
-    }
+    });
 }
 
 std::vector<ResultSpan> Store::spans(const Run& run, std::int64_t count) const {

@@ -6,6 +6,7 @@
 #include "core/analysis/samples.h"
 #include "core/analysis/winner.h"
 #include "core/store/recorder.h"
+#include "core/store/store.h"
 #include "tests/support/environment.h"
 #include "tests/support/results.h"
 
@@ -50,6 +51,21 @@ TEST_CASE_METHOD(StoredRuns, "a run that is read in parts comes whole and in ord
     REQUIRE(table.size() == rows);
     CHECK(table.hasMetric(metric::Time));
     CHECK(rowsWhere(table, [&](Row row) { return table.objective(row) != rows - row; }).empty());
+}
+
+TEST_CASE_METHOD(StoredRuns, "a reader may query as it goes, and its failure ends the reading") {
+    const Run run = record(5);
+    const Store store(database);
+    int visited = 0;
+    const auto failAtThird = [&](const Result& /*result*/) {
+        int nested = 0;
+        store.forEachResult(run, [&](const Result& /*each*/) { ++nested; });
+        CHECK(nested == 5);
+        if (++visited == 3) throw InputError("enough");
+    };
+    CHECK_THROWS_WITH(store.forEachResult(run, failAtThird), "enough");
+    CHECK(visited == 3);
+    CHECK(store.resultCount(run) == 5);
 }
 
 TEST_CASE_METHOD(StoredRuns, "a result over a limit is drawn apart, and is never the best") {

@@ -205,9 +205,8 @@ TEST_CASE_METHOD(Workbench, "the keyboard reaches the panes, and every control h
 
     // The forms make their fields when they are first shown.
     tabs.setCurrentIndex(0);
-    REQUIRE(eventually([&] {
-        return std::ranges::any_of(tabs.findChildren<QLineEdit*>(), &QWidget::isVisible);
-    }));
+    REQUIRE(eventually(
+        [&] { return std::ranges::any_of(tabs.findChildren<QLineEdit*>(), &QWidget::isVisible); }));
 
     for (QWidget* widget : window.findChildren<QWidget*>()) {
         const bool takesKeys = (widget->focusPolicy() & Qt::StrongFocus) == Qt::StrongFocus;

@@ -80,11 +80,13 @@ struct GaussianProcess::State {
         known = tabulate(points);
         ArrayXXf apart = distances(known, known);
         factor = covariance(known, known, apart);
+        coefficients = MatrixXf::Zero(factor.rows(), 1);
+        logLikelihood = 0;
+        if (points.empty()) return apart;  // Eigen takes the address of the first coefficient
         factor.diagonal().array() += noise();
         const Eigen::LLT<Eigen::Ref<MatrixXf>> inPlace(factor);
         // The factor of the points with values is the corner of the factor of all.
         const auto count = static_cast<Index>(values.size());
-        coefficients = MatrixXf::Zero(factor.rows(), 1);
         coefficients.topRows(count) =
             VectorXf::Map(values.data(), count) - known.hints.topRows(count) * slopes;
         whiten(coefficients);
@@ -96,7 +98,7 @@ struct GaussianProcess::State {
     }
 
     void whiten(MatrixXf& columns) const {
-        factor.triangularView<Eigen::Lower>().solveInPlace(columns);
+        if (columns.size() > 0) factor.triangularView<Eigen::Lower>().solveInPlace(columns);
     }
 
     /// Of the log posterior, by `logs`.

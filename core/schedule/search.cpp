@@ -94,7 +94,6 @@ Search::Search(const Kernel& searched, const TuneOptions& options)
 }
 
 void Search::begin(std::vector<Prior> priors) {
-    if (!strategy->learns()) return;
     SearchOptions informed = settings;
     informed.priors = std::move(priors);
     const std::set<Configuration> problems =

@@ -10,7 +10,7 @@ struct Search {
     /// Throws InputError for an empty space or an unknown strategy.
     Search(const Kernel& searched, const TuneOptions& options);
 
-    /// Makes the strategy anew, with what the database knows.
+    /// Makes a strategy that learns anew, with what the database knows.
     void begin(std::vector<Prior> priors);
 
     const Kernel& kernel;

@@ -11,17 +11,14 @@
 #include "core/schedule/final_round.h"
 #include "core/schedule/priors.h"
 #include "core/schedule/search.h"
+#include "core/search/history.h"
 
 namespace hone {
 namespace {
 
 constexpr Seconds tickInterval{0.1};
 
-std::uint64_t fingerprint(const Configuration& configuration) {
-    return hashBytes({reinterpret_cast<const char*>(configuration.data()),
-                      configuration.size() * sizeof configuration[0]})
-        .low;
-}
+constexpr search::ConfigurationHash fingerprint;
 
 Run runOf(const Planner& planner, const Search& search, const std::string& label) {
     const Kernel& kernel = planner.kernel();
@@ -60,8 +57,10 @@ public:
 
     void run(bool reuse, Summary& summary) {
         m_reuse = reuse;
-        m_search.begin(reuse && !m_search.listed ? findPriors(m_ledger.store(), m_ledger.run())
-                                                 : std::vector<Prior>());
+        if (m_search.strategy->learns()) {
+            m_search.begin(reuse ? findPriors(m_ledger.store(), m_ledger.run())
+                                 : std::vector<Prior>());
+        }
         if (reuse) resume();
         const std::optional<Configuration>& fallback = m_planner.kernel().defaultConfiguration;
         if (fallback && !m_search.listed && m_search.space.contains(*fallback)) start(*fallback);

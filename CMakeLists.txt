@@ -22,6 +22,10 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initial
 
 include(cmake/Helpers.cmake)
 
+# The programs find these at the same place in a build as in an install.
+file(MAKE_DIRECTORY ${CMAKE_BINARY_DIR}/share)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/resources ${CMAKE_BINARY_DIR}/share/hone SYMBOLIC)
+
 add_subdirectory(core)
 add_subdirectory(backends)
 if(HONE_GUI)

@@ -22,8 +22,8 @@ void addDevices(Backend& backend, Inventory& inventory) {
 
 }  // namespace
 
-Backend& backendFor(Language language) {
-    return **std::ranges::find(allBackends(), language, &Backend::language);
+Backend& backendFor(Api api) {
+    return **std::ranges::find(allBackends(), api, &Backend::api);
 }
 
 Inventory takeInventory() {
@@ -33,18 +33,27 @@ Inventory takeInventory() {
 }
 
 DeviceInfo findDevice(const std::string& id, Language language, bool compileOnly) {
-    Backend& backend = backendFor(language);
-    Inventory own;
-    addDevices(backend, own);
-    std::stable_partition(own.devices.begin(), own.devices.end(),
-                          [](const auto& device) { return !device.isCpu; });
-    std::vector<std::string> ids;
-    for (const DeviceInfo& device : own.devices) {
-        if (id.empty() || device.id == id) return device;
-        ids.push_back(device.id);
+    std::vector<Backend*> suitable;
+    for (const auto& backend : allBackends()) {
+        if (!runsOn(language, backend->api())) continue;
+        suitable.insert(backend->api() == nativeApi(language) ? suitable.begin() : suitable.end(),
+                        backend.get());
     }
-    if (const auto target = compileOnly ? backend.target(id) : std::nullopt) return *target;
-    const char* kind = language == Language::Cuda ? "CUDA" : "OpenCL";
+    Inventory own;
+    for (Backend* backend : suitable) {
+        addDevices(*backend, own);
+        // Starting the other drivers would only take time.
+        for (const DeviceInfo& device : own.devices) {
+            if (id.empty() ? !device.isCpu : device.id == id) return device;
+        }
+    }
+    if (id.empty() && !own.devices.empty()) return own.devices.front();
+    for (Backend* backend : suitable) {
+        if (const auto target = compileOnly ? backend->target(id) : std::nullopt) return *target;
+    }
+    std::vector<std::string> ids;
+    for (const DeviceInfo& device : own.devices) ids.push_back(device.id);
+    const std::string_view kind = labelOf(language);
     if (ids.empty()) {
         throw InputError(
             fmt::format("no device can run this {} kernel. {}", kind, join(own.missing, " ")));

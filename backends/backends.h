@@ -7,8 +7,7 @@ namespace hone {
 std::unique_ptr<Backend> makeCudaBackend();
 std::unique_ptr<Backend> makeOpenClBackend();
 
-/// The backend that runs kernels of this language.
-Backend& backendFor(Language language);
+Backend& backendFor(Api api);
 
 Inventory takeInventory();
 

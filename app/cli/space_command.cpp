@@ -48,8 +48,8 @@ Json launchJson(const Kernel& kernel, const Plan& plan) {
 /// The rest of a JSON object, with all that another program needs to launch each configuration.
 void printLaunches(const Kernel& kernel, const Space& space) {
     const Source& source = *kernel.program.source;
-    const Planner planner(kernel, {.language = source.language}, false);
-    const Json program{{"language", source.language == Language::Cuda ? "cuda" : "opencl"},
+    const Planner planner(kernel, {.api = nativeApi(source.language)}, false);
+    const Json program{{"language", nameOf(source.language)},
                        {"source", source.text},
                        {"entry", kernel.program.entry}};
     fmt::print(",\"kernel\":{},\"configurations\":[", jsonText(program));

@@ -78,7 +78,7 @@ void JobDialog::ask(const OpenProject::Reading& project, const Inventory& invent
     }
     m_devices->clear();
     for (const DeviceInfo& device : inventory.devices) {
-        if (project.language && device.language != *project.language) continue;
+        if (project.language && !runsOn(*project.language, device.api)) continue;
         auto* item = new QListWidgetItem(Devices::titleOf(device), m_devices);
         item->setData(Qt::UserRole, QString::fromStdString(device.id));
         item->setCheckState(unticked.contains(item->text()) ? Qt::Unchecked : Qt::Checked);

@@ -118,7 +118,7 @@ void RunBar::showDevices() {
     const auto* entries = qobject_cast<QStandardItemModel*>(m_devices->model());
     int entry = 0;
     for (const DeviceInfo& each : m_inventory.devices) {
-        const bool suits = !language || each.language == *language;
+        const bool suits = !language || runsOn(*language, each.api);
         entries->item(++entry)->setEnabled(suits);
         if (!suits && entry == m_devices->currentIndex()) m_devices->setCurrentIndex(0);
     }

@@ -127,8 +127,7 @@ void WelcomePage::showEvent(QShowEvent* event) {
 }
 
 void WelcomePage::showExamples(const Inventory& inventory) {
-    const bool cuda =
-        std::ranges::count(inventory.devices, Language::Cuda, &DeviceInfo::language) > 0;
+    const bool cuda = std::ranges::count(inventory.devices, Api::Cuda, &DeviceInfo::api) > 0;
     m_examples->clear();
     for (const Example& example : examplesIn(cuda ? Language::Cuda : Language::OpenCl)) {
         m_examples->addLink(example.name + (cuda ? " (CUDA)" : " (OpenCL)"), example.description,

@@ -35,7 +35,7 @@ DeviceInfo describeDevice(const Driver& driver, int ordinal) {
     return {
         .id = fmt::format("cuda:{}", ordinal),
         .name = name.data(),
-        .language = Language::Cuda,
+        .api = Api::Cuda,
         .target = fmt::format("sm_{}{}", get(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR),
                               get(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)),
         .hardware = fmt::format("pci-{}-{}", get(CU_DEVICE_ATTRIBUTE_PCI_BUS_ID),
@@ -55,6 +55,7 @@ DeviceInfo describeDevice(const Driver& driver, int ordinal) {
                     get(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y),
                     get(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z)},
         .maxSharedBytes = get(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN),
+        .multiprocessors = get(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
         .multiprocessor = {get(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR),
                            get(CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR),
                            get(CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR),
@@ -78,7 +79,7 @@ MultiprocessorLimits limitsOfTarget(const std::string& target) {
 
 class CudaBackend final : public Backend {
 public:
-    [[nodiscard]] Language language() const override { return Language::Cuda; }
+    [[nodiscard]] Api api() const override { return Api::Cuda; }
 
     std::vector<DeviceInfo> devices() override {
         const Driver& driver = loadedDriver();

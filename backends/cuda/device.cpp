@@ -52,7 +52,7 @@ public:
         for (CUevent& event : m_events) m_api.check<Error>(m_api.cuEventCreate(&event, 0));
     }
 
-    std::unique_ptr<DeviceMemory> allocate(std::size_t bytes) override {
+    std::unique_ptr<DeviceMemory> allocate(std::size_t bytes, Placement /*placement*/) override {
         CUdeviceptr address = 0;
         const CUresult result = m_api.cuMemAlloc(&address, bytes);
         if (result == CUDA_ERROR_OUT_OF_MEMORY) return nullptr;
@@ -87,9 +87,12 @@ public:
 
     void launch(const Call& call) override { enqueue(function(call), call); }
 
-    std::vector<Sample> time(const Call& call, unsigned count, const Binary& helpers,
+    void finish() override { m_api.check(m_api.cuStreamSynchronize(m_stream)); }
+
+    std::vector<Sample> time(std::span<const Call> calls, unsigned count, const Binary& helpers,
                              const std::function<void()>& prepare) override {
         if (m_gateFunction == nullptr) loadHelpers(helpers);
+        const Call& call = calls.front();
         CUfunction kernel = function(call);
         std::vector<Sample> samples = timeGated(count, prepare, [&] { enqueue(kernel, call); });
         // An empty kernel is the shortest thing there is, whatever the noise says.
@@ -114,21 +117,22 @@ private:
 
     CUfunction function(const Call& call) {
         CUfunction found = nullptr;
-        m_api.check<LaunchRefused>(
-            m_api.cuModuleGetFunction(&found, module(*call.binary), call.binary->entry.c_str()));
+        m_api.check<LaunchRefused>(m_api.cuModuleGetFunction(
+            &found, module(*call.binary), call.binary->functions.at(call.function).name.c_str()));
         int mostThreads = 0;
         m_api.check(
             m_api.cuFuncGetAttribute(&mostThreads, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, found));
-        if (const auto threads = call.block[0] * call.block[1] * call.block[2];
+        if (const auto threads =
+                call.geometry.block[0] * call.geometry.block[1] * call.geometry.block[2];
             threads > static_cast<std::uint64_t>(mostThreads)) {
             throw LaunchRefused(
                 fmt::format("its registers or launch bounds allow {} threads a "
                             "block, not {}",
                             mostThreads, threads));
         }
-        if (call.sharedBytes > 0 &&
+        if (call.geometry.sharedBytes > 0 &&
             m_api.cuFuncSetAttribute(found, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
-                                     static_cast<int>(call.sharedBytes)) != CUDA_SUCCESS) {
+                                     static_cast<int>(call.geometry.sharedBytes)) != CUDA_SUCCESS) {
             throw LaunchRefused(
                 "its static and dynamic shared memory exceed what a block can have");
         }
@@ -150,8 +154,9 @@ private:
             }
         }
         const CUresult result = m_api.cuLaunchKernel(
-            kernel, call.grid[0], call.grid[1], call.grid[2], call.block[0], call.block[1],
-            call.block[2], call.sharedBytes, m_stream, values.data(), nullptr);
+            kernel, call.geometry.grid[0], call.geometry.grid[1], call.geometry.grid[2],
+            call.geometry.block[0], call.geometry.block[1], call.geometry.block[2],
+            call.geometry.sharedBytes, m_stream, values.data(), nullptr);
         if (result == CUDA_SUCCESS) return;
         // The error may be that of an earlier launch, which has spoilt the context.
         m_api.check(m_api.cuStreamSynchronize(m_stream));

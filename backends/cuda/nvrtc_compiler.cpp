@@ -91,12 +91,13 @@ public:
         std::string text = batched ? batchProgram(builds) : first.prelude() + *first.source;
         std::vector<std::string> names;
         for (const Build& build : builds)
-            names.push_back(scopeOf(names.size(), batched) + build.entry);
+            names.push_back(scopeOf(names.size(), batched) + build.entries.front().name);
         // A name with C linkage doesn't spell its parameters, but a template over its type does.
         const bool probe = !batched && first.source->find("\"C\"") != std::string::npos;
         if (probe) {
             text += "\n\ntemplate <class HoneType> __global__ void hone_signature() {}\n";
-            names.push_back(fmt::format("hone_signature<decltype({})>", first.entry));
+            names.push_back(
+                fmt::format("hone_signature<decltype({})>", first.entries.front().name));
         }
 
         nvrtcProgram program = nullptr;
@@ -125,13 +126,13 @@ public:
         const Hash imageHash = hashBytes(*image);
         for (std::size_t at = 0; at < builds.size(); ++at) {
             const std::string entry = lowered(program, names[at]);
-            results[at].binary = {image,
-                                  imageHash,
-                                  entry,
-                                  symbolsOf(*image, scopeOf(at, batched)),
-                                  signatureOf(probe ? lowered(program, names.back()) : entry),
-                                  resourcesOf(log, entry),
-                                  batched};
+            results[at].binary = {
+                image,
+                imageHash,
+                {{entry, signatureOf(probe ? lowered(program, names.back()) : entry),
+                  resourcesOf(log, entry)}},
+                symbolsOf(*image, scopeOf(at, batched)),
+                batched};
         }
         return results;
     }

@@ -4,8 +4,8 @@
 
 namespace hone::opencl {
 
-const Api& api() {
-    static const Api loaded = [] {
+const Functions& api() {
+    static const Functions loaded = [] {
         // Hone caches binaries itself, so PoCL needs only a place to work in: this worker's own.
         setenv("POCL_KERNEL_CACHE", "0", 1);
         setenv("POCL_CACHE_DIR", std::filesystem::temp_directory_path().c_str(), 1);
@@ -17,7 +17,7 @@ const Api& api() {
                 "OpenCL: libOpenCL.so.1 was not found. Install a loader and a driver "
                 "(Debian: ocl-icd-libopencl1, and pocl-opencl-icd for the CPU).");
         }
-        return Api{*library};
+        return Functions{*library};
     }();
     return loaded;
 }

@@ -7,7 +7,7 @@
 
 namespace hone::opencl {
 
-struct Api {
+struct Functions {
     Library library;
     HONE_FUNCTION(clGetPlatformIDs);
     HONE_FUNCTION(clGetPlatformInfo);
@@ -44,7 +44,7 @@ struct Api {
 };
 
 /// Throws Error where there is no OpenCL loader.
-const Api& api();
+const Functions& api();
 
 std::string errorName(cl_int code);
 

@@ -43,7 +43,7 @@ DeviceInfo describeDevice(cl_device_id device, std::size_t position) {
     return {
         .id = id,
         .name = text(CL_DEVICE_NAME),
-        .language = Language::OpenCl,
+        .api = Api::OpenCl,
         .isCpu = isCpu,
         .driver = text(CL_DRIVER_VERSION),
         .compiler = info<std::string>(api().clGetPlatformInfo, platform, CL_PLATFORM_VERSION),
@@ -59,6 +59,7 @@ DeviceInfo describeDevice(cl_device_id device, std::size_t position) {
         .maxBlock = info<Dimensions>(api().clGetDeviceInfo, device, CL_DEVICE_MAX_WORK_ITEM_SIZES),
         .maxGrid = {anyGrid, anyGrid, anyGrid},
         .maxSharedBytes = number(CL_DEVICE_LOCAL_MEM_SIZE),
+        .multiprocessors = static_cast<std::uint32_t>(number(CL_DEVICE_MAX_COMPUTE_UNITS)),
     };
 }
 
@@ -68,7 +69,7 @@ cl_device_id handleOf(const DeviceInfo& device) {
 
 class OpenClBackend final : public Backend {
 public:
-    [[nodiscard]] Language language() const override { return Language::OpenCl; }
+    [[nodiscard]] Api api() const override { return Api::OpenCl; }
 
     std::vector<DeviceInfo> devices() override {
         std::vector<DeviceInfo> found;

@@ -39,6 +39,21 @@ public:
     }
 
 private:
+    std::optional<Function> describe(cl_program program, const std::string& name) {
+        const Owned<cl_kernel> kernel(api().clCreateKernel(program, name.c_str(), nullptr),
+                                      api().clReleaseKernel);
+        if (!kernel) return {};
+        const auto number = [&](cl_kernel_work_group_info key) {
+            return static_cast<double>(
+                info<cl_ulong>(api().clGetKernelWorkGroupInfo, kernel.get(), m_device, key));
+        };
+        return Function{name,
+                        signatureOfKernel(kernel.get()),
+                        {.sharedBytes = number(CL_KERNEL_LOCAL_MEM_SIZE),
+                         .maxBlockSize = number(CL_KERNEL_WORK_GROUP_SIZE),
+                         .blockMultiple = number(CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE)}};
+    }
+
     Built compileOne(const Build& build) {
         const Owned<cl_program> program =
             createProgram(m_context.get(), build.prelude() + *build.source);
@@ -57,13 +72,14 @@ private:
             if (built.log.empty()) built.log = "error: " + errorName(code);
             return built;
         }
-        const Owned<cl_kernel> kernel(
-            api().clCreateKernel(program.get(), build.entry.c_str(), nullptr),
-            api().clReleaseKernel);
-        if (!kernel) {
-            built.log =
-                fmt::format("error: this configuration has no kernel named '{}'", build.entry);
-            return built;
+        for (const Entry& entry : build.entries) {
+            const std::optional<Function> function = describe(program.get(), entry.name);
+            if (!function) {
+                built.log =
+                    fmt::format("error: this configuration has no kernel named '{}'", entry.name);
+                return built;
+            }
+            built.binary.functions.push_back(*function);
         }
         std::string image =
             isPocl(m_device) ? m_pocl.binary(program.get(), build) : binaryOf(program.get());
@@ -74,18 +90,8 @@ private:
         }
         if (build.wantAssembly && image.starts_with("//"))
             built.assembly = image.substr(0, image.find('\0'));  // NVIDIA's is PTX
-        const auto number = [&](cl_kernel_work_group_info key) {
-            return static_cast<double>(
-                info<cl_ulong>(api().clGetKernelWorkGroupInfo, kernel.get(), m_device, key));
-        };
         built.status = Status::Ok;
-        built.binary = {
-            .imageHash = hashBytes(image),
-            .entry = build.entry,
-            .signature = signatureOfKernel(kernel.get()),
-            .resources = {.sharedBytes = number(CL_KERNEL_LOCAL_MEM_SIZE),
-                          .maxBlockSize = number(CL_KERNEL_WORK_GROUP_SIZE),
-                          .blockMultiple = number(CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE)}};
+        built.binary.imageHash = hashBytes(image);
         built.binary.image = std::make_shared<const std::string>(std::move(image));
         return built;
     }

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <map>
+
 #include "backends/opencl/api.h"
 #include "core/base/recent.h"
 
@@ -37,9 +39,13 @@ void setArgument(cl_kernel kernel, cl_uint position, const CallArgument& argumen
         code = api().clSetKernelArg(kernel, position, sizeof(cl_mem), static_cast<void*>(&buffer));
     } else if (const auto* bytes = std::get_if<std::string>(&argument)) {
         code = api().clSetKernelArg(kernel, position, bytes->size(), bytes->data());
+    } else if (const auto* local = std::get_if<LocalMemory>(&argument)) {
+        code = api().clSetKernelArg(kernel, position, local->bytes, nullptr);
+    } else if (const auto* value = std::get_if<StructValue>(&argument);
+               value != nullptr && value->pointers.empty()) {
+        code = api().clSetKernelArg(kernel, position, value->bytes.size(), value->bytes.data());
     } else {
-        code =
-            api().clSetKernelArg(kernel, position, std::get<LocalMemory>(argument).bytes, nullptr);
+        throw LaunchRefused("OpenCL takes no textures, tensor maps or structs that hold pointers");
     }
     if (code != CL_SUCCESS) {
         throw LaunchRefused(fmt::format("argument {}: {}", position + 1, errorName(code)));
@@ -55,9 +61,10 @@ public:
         check<Error>(code);
     }
 
-    std::unique_ptr<DeviceMemory> allocate(std::size_t bytes) override {
-        cl_mem buffer =
-            api().clCreateBuffer(m_context.get(), CL_MEM_READ_WRITE, bytes, nullptr, nullptr);
+    std::unique_ptr<DeviceMemory> allocate(std::size_t bytes, Placement placement) override {
+        const cl_mem_flags flags =
+            CL_MEM_READ_WRITE | (placement == Placement::Pinned ? CL_MEM_ALLOC_HOST_PTR : 0);
+        cl_mem buffer = api().clCreateBuffer(m_context.get(), flags, bytes, nullptr, nullptr);
         if (buffer == nullptr) return nullptr;
         auto memory = std::make_unique<ClMemory>(buffer, bytes);
         // Drivers find room only at the first use.
@@ -93,26 +100,34 @@ public:
         throw LaunchRefused("OpenCL has no symbols that a host can set");
     }
 
-    void launch(const Call& call) override { enqueue(bound(call), call); }
+    void launch(const Call& call) override { enqueue(call, nullptr); }
 
-    std::vector<Sample> time(const Call& call, unsigned count, const Binary& /*helpers*/,
+    void finish() override { check(api().clFinish(m_queue.get())); }
+
+    std::vector<Sample> time(std::span<const Call> calls, unsigned count, const Binary& /*helpers*/,
                              const std::function<void()>& prepare) override {
-        cl_kernel kernel = bound(call);
+        // Of each sample's first and last launch.
         std::vector<Owned<cl_event>> events;
-        while (events.size() < count) {
+        for (unsigned done = 0; done < count; ++done) {
             prepare();
-            events.push_back(enqueue(kernel, call));
+            for (const Call& call : calls) {
+                const bool isEnd = &call == &calls.front() || &call == &calls.back();
+                cl_event event = nullptr;
+                enqueue(call, isEnd ? &event : nullptr);
+                if (isEnd) events.emplace_back(event, api().clReleaseEvent);
+            }
         }
-        check(api().clFinish(m_queue.get()));
+        finish();
+        const auto at = [&](std::size_t position, cl_profiling_info moment) {
+            cl_event event = events[position].get();
+            check(info<cl_int>(api().clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS));
+            return info<cl_ulong>(api().clGetEventProfilingInfo, event, moment);
+        };
         std::vector<Sample> samples;
-        for (const Owned<cl_event>& event : events) {
-            check(
-                info<cl_int>(api().clGetEventInfo, event.get(), CL_EVENT_COMMAND_EXECUTION_STATUS));
-            const auto at = [&](cl_profiling_info moment) {
-                return info<cl_ulong>(api().clGetEventProfilingInfo, event.get(), moment);
-            };
-            const cl_ulong start = at(CL_PROFILING_COMMAND_START);
-            const cl_ulong end = at(CL_PROFILING_COMMAND_END);
+        for (std::size_t first = 0, each = events.size() / count; first < events.size();
+             first += each) {
+            const cl_ulong start = at(first, CL_PROFILING_COMMAND_START);
+            const cl_ulong end = at(first + each - 1, CL_PROFILING_COMMAND_END);
             if (end <= start) throw LaunchRefused("the driver gave no time for the launch");
             samples.push_back({static_cast<double>(end - start) / 1e6});
         }
@@ -120,54 +135,62 @@ public:
     }
 
 private:
-    /// The kernel keeps its program alive.
-    Owned<cl_kernel> load(const Binary& binary) {
+    struct Loaded {
+        Owned<cl_program> program;
+        std::map<std::string, Owned<cl_kernel>> kernels;
+    };
+
+    Loaded load(const Binary& binary) {
         const std::size_t size = binary.image->size();
         const auto* bytes = reinterpret_cast<const unsigned char*>(binary.image->data());
         cl_int code = CL_SUCCESS;
-        const Owned<cl_program> program(
-            api().clCreateProgramWithBinary(m_context.get(), 1, &m_device, &size, &bytes, nullptr,
-                                            &code),
-            api().clReleaseProgram);
+        Owned<cl_program> program(api().clCreateProgramWithBinary(m_context.get(), 1, &m_device,
+                                                                  &size, &bytes, nullptr, &code),
+                                  api().clReleaseProgram);
         check<LaunchRefused>(code);
         check<LaunchRefused>(
             api().clBuildProgram(program.get(), 1, &m_device, "", nullptr, nullptr));
-        Owned<cl_kernel> kernel(api().clCreateKernel(program.get(), binary.entry.c_str(), &code),
-                                api().clReleaseKernel);
-        check<LaunchRefused>(code);
-        return kernel;
+        return {std::move(program)};
     }
 
     cl_kernel bound(const Call& call) {
-        const Binary& binary = *call.binary;
-        cl_kernel kernel =
-            m_kernels
-                .get(hashBytes(binary.imageHash.hex() + binary.entry), [&] { return load(binary); })
-                .get();
+        Loaded& loaded = m_programs.get(call.binary->imageHash, [&] { return load(*call.binary); });
+        const std::string& name = call.binary->functions.at(call.function).name;
+        if (!loaded.kernels.contains(name)) {
+            cl_int code = CL_SUCCESS;
+            Owned<cl_kernel> made(api().clCreateKernel(loaded.program.get(), name.c_str(), &code),
+                                  api().clReleaseKernel);
+            check<LaunchRefused>(code);
+            loaded.kernels.emplace(name, std::move(made));
+        }
+        cl_kernel kernel = loaded.kernels.at(name).get();
         for (cl_uint position = 0; position < call.arguments.size(); ++position) {
             setArgument(kernel, position, call.arguments[position]);
         }
         return kernel;
     }
 
-    Owned<cl_event> enqueue(cl_kernel kernel, const Call& call) {
-        const std::array<std::size_t, 3> block{call.block[0], call.block[1], call.block[2]};
-        const std::array<std::size_t, 3> global{block[0] * call.grid[0], block[1] * call.grid[1],
-                                                block[2] * call.grid[2]};
+    void enqueue(const Call& call, cl_event* event) {
+        const Geometry& geometry = call.geometry;
+        if (geometry.cooperative || geometry.cluster != Dimensions{1, 1, 1})
+            throw LaunchRefused("OpenCL has no clusters and no cooperative launch");
+        cl_kernel kernel = bound(call);
+        const std::array<std::size_t, 3> block{geometry.block[0], geometry.block[1],
+                                               geometry.block[2]};
+        const std::array<std::size_t, 3> global{
+            block[0] * geometry.grid[0], block[1] * geometry.grid[1], block[2] * geometry.grid[2]};
         const cl_uint dimensions = global[2] > 1 ? 3 : global[1] > 1 ? 2 : 1;
-        cl_event event = nullptr;
         const cl_int code =
             api().clEnqueueNDRangeKernel(m_queue.get(), kernel, dimensions, nullptr, global.data(),
-                                         block.data(), 0, nullptr, &event);
-        if (code != CL_SUCCESS) check(api().clFinish(m_queue.get()));  // an earlier launch's fault
+                                         block.data(), 0, nullptr, event);
+        if (code != CL_SUCCESS) finish();  // an earlier launch's fault
         check<LaunchRefused>(code);
-        return {event, api().clReleaseEvent};
     }
 
     cl_device_id m_device;
     Owned<cl_context> m_context;
     Owned<cl_command_queue> m_queue{nullptr, api().clReleaseCommandQueue};
-    Recent<Owned<cl_kernel>> m_kernels{32};
+    Recent<Loaded> m_programs{32};
 };
 
 }  // namespace

@@ -1,11 +1,12 @@
 #include "backends/opencl/pocl.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <csignal>
+#include <set>
 
 #include "core/base/files.h"
 
@@ -61,16 +62,24 @@ const std::string& PoclSpecialiser::placeholder(const std::string& kernel) {
 }
 
 std::string PoclSpecialiser::binary(cl_program program, const Build& build) {
-    const std::string wanted = fmt::format("{}-{}-{}-goffs0{}", build.block[0], build.block[1],
-                                           build.block[2], build.smallGrid ? "-smallgrid" : "");
+    std::set<std::pair<std::string, std::string>> launched;
+    std::set<std::string> variants;
+    for (const Entry& entry : build.entries) {
+        const std::string variant = fmt::format("{}-goffs0{}", fmt::join(entry.block, "-"),
+                                                entry.smallGrid ? "-smallgrid" : "");
+        launched.emplace(entry.name, variant);
+        variants.insert(variant);
+    }
+    const std::string wanted = fmt::to_string(fmt::join(variants, ","));
+    variants.insert(genericVariant);
     // PoCL skips code that it finds in place. The generic variant never runs, and neither do other
     // kernels, so placeholders save more than half of its work.
     const auto names = info<std::string>(api().clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES);
     for (const std::string_view name : split(names, ';')) {
         const std::string kernel(name);
         const std::string& code = placeholder(kernel);
-        for (const std::string& variant : {std::string(genericVariant), wanted}) {
-            if (code.empty() || (variant == wanted && kernel == build.entry)) continue;
+        for (const std::string& variant : variants) {
+            if (code.empty() || launched.contains({kernel, variant})) continue;
             for (const fs::path& file : codeFiles(kernel, variant)) {
                 create_directories(file.parent_path());
                 writeFile(file, code, Durability::Unsynced);

@@ -34,7 +34,7 @@ void compileBatches(Channel& supervisor, const DeviceInfo& device) {
     setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + (device.isCpu ? 0 : 10));
     mallopt(M_TRIM_THRESHOLD, 512 << 20);
     mallopt(M_MMAP_THRESHOLD, 32 << 20);
-    const std::unique_ptr<Compiler> compiler = backendFor(device.language).compiler(device);
+    const std::unique_ptr<Compiler> compiler = backendFor(device.api).compiler(device);
     // A header that the compiler found in the user's folder would escape the cache's key.
     current_path(std::filesystem::temp_directory_path());
     while (const std::optional<Message> message = supervisor.awaitMessage()) {
@@ -46,7 +46,7 @@ void compileBatches(Channel& supervisor, const DeviceInfo& device) {
 }
 
 void runTrials(Channel& supervisor, const DeviceInfo& info) {
-    const std::unique_ptr<Device> device = backendFor(info.language).open(info);
+    const std::unique_ptr<Device> device = backendFor(info.api).open(info);
     Runner runner(*device, info, [&](const Deadline& deadline) {
         supervisor.send(deadline);
         supervisor.awaitSent();

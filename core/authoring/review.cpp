@@ -54,7 +54,7 @@ ProjectReview reviewProject(const std::filesystem::path& file, const std::string
     attempt([&] {
         const Kernel kernel = load(false);
         if (!first) return;
-        const Planner planner(kernel, {.language = kernel.program.source->language}, false);
+        const Planner planner(kernel, {.api = nativeApi(kernel.program.source->language)}, false);
         static_cast<void>(planner.plan(kernel.defaultConfiguration.value_or(*first)));
     });
     return review;

@@ -72,4 +72,12 @@ std::filesystem::path cacheFolder() {
     return (home != nullptr ? home : std::filesystem::temp_directory_path()) / ".cache/hone";
 }
 
+std::filesystem::path programFolder() {
+    return std::filesystem::read_symlink("/proc/self/exe").parent_path();
+}
+
+std::filesystem::path resourceFolder() {
+    return programFolder().parent_path() / "share/hone";
+}
+
 }  // namespace hone

@@ -20,4 +20,9 @@ void writeFile(const std::filesystem::path& path, std::string_view content,
 /// $XDG_CACHE_HOME/hone. It may not exist yet.
 std::filesystem::path cacheFolder();
 
+/// The folder of the running program.
+std::filesystem::path programFolder();
+/// Hone's headers, examples and suite: share/hone, beside that folder.
+std::filesystem::path resourceFolder();
+
 }  // namespace hone

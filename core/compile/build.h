@@ -9,6 +9,7 @@
 #include "core/base/hash.h"
 #include "core/base/text.h"
 #include "core/measure/status.h"
+#include "core/project/language.h"
 
 namespace hone {
 
@@ -24,17 +25,37 @@ struct Define {
     bool constant = false;
 };
 
+struct SignatureEntry {
+    /// Without qualifiers; of a pointer, what it points to.
+    std::string type;
+    bool pointer = false;
+    bool local = false;
+    /// The size of what is passed; 0 where unknown.
+    std::size_t bytes = 0;
+};
+
+/// A function that will be launched.
+struct Entry {
+    /// As the source spells it, with any template arguments.
+    std::string name;
+    /// PoCL generates code for one block size, and other code if no dimension has 65535 threads.
+    Dimensions block{1, 1, 1};
+    bool smallGrid = false;
+    /// Of a host function: what it will be given, by DataType::name(), or "struct".
+    std::vector<SignatureEntry> arguments;
+};
+
 /// One configuration, as the compiler sees it.
 struct Build {
     /// Equal only for builds that give the same code.
     Hash key;
     Bytes source;
     std::vector<Define> defines;
-    std::string entry;
+    /// Two may have the same name.
+    std::vector<Entry> entries;
+    Language language = Language::Cuda;
+    Toolchain toolchain = Toolchain::Default;
     std::vector<std::string> options;
-    /// PoCL generates code for one block size, and other code if no dimension has 65535 threads.
-    Dimensions block{1, 1, 1};
-    bool smallGrid = false;
     Seconds timeout{};
     /// It must not share a program with other builds.
     bool alone = false;
@@ -58,13 +79,6 @@ struct Symbol {
     bool blank = false;
 };
 
-struct SignatureEntry {
-    /// Without qualifiers; of a pointer, what it points to.
-    std::string type;
-    bool pointer = false;
-    bool local = false;
-};
-
 struct Resources {
     double registers = unknown;
     double spillBytes = unknown;
@@ -74,14 +88,19 @@ struct Resources {
     double blockMultiple = unknown;
 };
 
+struct Function {
+    /// Its name in the image.
+    std::string name;
+    std::optional<std::vector<SignatureEntry>> signature;
+    Resources resources;
+};
+
 struct Binary {
     Bytes image;
     Hash imageHash;
-    /// The function's name in the image.
-    std::string entry;
+    /// One for each of the build's entries.
+    std::vector<Function> functions;
     std::vector<Symbol> symbols;
-    std::optional<std::vector<SignatureEntry>> signature;
-    Resources resources;
     /// The image holds other configurations too.
     bool batched = false;
 };
@@ -94,6 +113,8 @@ struct Built {
     std::string message;
     std::string log;
     std::string assembly;
+    /// What the user should know, such as that another compiler took over.
+    std::string note;
     Binary binary;
     /// This build's share of its worker's time; 0 if it came from the cache.
     double seconds = 0;

@@ -44,8 +44,8 @@ bool fits(const Argument& argument, const SignatureEntry& entry) {
 std::optional<InputError> signatureMismatch(const Program& program,
                                             std::span<const Argument> arguments,
                                             const Binary& binary) {
-    if (!binary.signature) return {};
-    const std::vector<SignatureEntry>& signature = *binary.signature;
+    if (binary.functions.empty() || !binary.functions.front().signature) return {};
+    const std::vector<SignatureEntry>& signature = *binary.functions.front().signature;
     std::vector<const Argument*> passed;
     for (const Argument& argument : arguments) {
         if (argument.kind != Argument::Kind::Symbol) passed.push_back(&argument);

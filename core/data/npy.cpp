@@ -168,7 +168,8 @@ NpyArray parseNpy(std::string_view content, const Location& location) {
 
 std::string formatNpy(const NpyArray& array) {
     // NumPy has no bfloat16, and float32 holds each of its values exactly.
-    if (array.type == ScalarType::BFloat16) return formatNpy(asFloat32(array));
+    if (array.type == ScalarType::BFloat16 || (isFloat(array.type) && sizeOf(array.type) == 1))
+        return formatNpy(asFloat32(array));
 
     std::string extents;
     for (const std::size_t extent : array.shape) extents += fmt::format("{},", extent);

@@ -33,8 +33,9 @@ To convert(From value) {
     }
 }
 
-/// A 16-bit IEEE float with `Fraction` stored bits of mantissa.
-template <int Fraction>
+/// A float in `Bits` with `Fraction` stored bits of mantissa. Without infinities, only the very
+/// highest code is a NaN.
+template <class Bits, int Fraction, bool HasInfinity = true>
 class SmallFloat {
 public:
     explicit SmallFloat(std::int64_t value) : SmallFloat(static_cast<double>(value)) {}
@@ -47,34 +48,36 @@ public:
     }
 
 private:
-    static constexpr int signBit = 0x8000;
+    static constexpr int signBit = 1 << (8 * sizeof(Bits) - 1);
     static constexpr int leadingOne = 1 << Fraction;
-    static constexpr int infinity = signBit - leadingOne;
-    static constexpr int bias = (infinity >> Fraction) / 2;
+    static constexpr int bias = ((signBit - 1) >> Fraction) / 2;
+    static constexpr int largest = signBit - 1 - (HasInfinity ? leadingOne : 1);
+    static constexpr int overflow = sizeof(Bits) == 1 ? largest : largest + 1;
+    static constexpr int notANumber = sizeof(Bits) == 1 ? signBit - 1 : signBit - leadingOne / 2;
 
     static double powerOfTwo(int exponent) {
         return std::bit_cast<double>(static_cast<std::uint64_t>(exponent + 1023) << 52);
     }
 
     static int encode(double magnitude) {
-        if (std::isnan(magnitude)) return infinity | (leadingOne / 2);
-        if (magnitude >= powerOfTwo(bias + 1)) return infinity;
+        if (std::isnan(magnitude)) return notANumber;
+        if (magnitude >= powerOfTwo(bias + 2)) return overflow;
         const int exponent = std::max(
             static_cast<int>(std::bit_cast<std::uint64_t>(magnitude) >> 52) - 1023, 1 - bias);
         // The scaling is exact, so this is the only rounding. Its carry moves into the exponent.
         const auto mantissa =
             static_cast<int>(std::rint(magnitude * powerOfTwo(Fraction - exponent)));
-        return ((exponent + bias - 1) << Fraction) + mantissa;
+        return std::min(((exponent + bias - 1) << Fraction) + mantissa, overflow);
     }
 
     static double decode(int bits) {
-        if (bits > infinity) return std::numeric_limits<double>::quiet_NaN();
-        if (bits == infinity) return std::numeric_limits<double>::infinity();
+        if (HasInfinity && bits == largest + 1) return std::numeric_limits<double>::infinity();
+        if (bits > largest) return std::numeric_limits<double>::quiet_NaN();
         const int field = std::max(bits >> Fraction, 1);
         return (bits - ((field - 1) << Fraction)) * powerOfTwo(field - bias - Fraction);
     }
 
-    std::uint16_t m_bits;
+    Bits m_bits;
 };
 
 /// Calls `visitor` with a null pointer to the C++ type that holds `type`. A bool is read as a byte,
@@ -99,10 +102,14 @@ auto visitType(ScalarType type, Visitor visitor) {
         return visitor(static_cast<std::uint32_t*>(nullptr));
     case ScalarType::UInt64:
         return visitor(static_cast<std::uint64_t*>(nullptr));
+    case ScalarType::Float8E4M3:
+        return visitor(static_cast<SmallFloat<std::uint8_t, 3, false>*>(nullptr));
+    case ScalarType::Float8E5M2:
+        return visitor(static_cast<SmallFloat<std::uint8_t, 2>*>(nullptr));
     case ScalarType::Float16:
-        return visitor(static_cast<SmallFloat<10>*>(nullptr));
+        return visitor(static_cast<SmallFloat<std::uint16_t, 10>*>(nullptr));
     case ScalarType::BFloat16:
-        return visitor(static_cast<SmallFloat<7>*>(nullptr));
+        return visitor(static_cast<SmallFloat<std::uint16_t, 7>*>(nullptr));
     case ScalarType::Float32:
         return visitor(static_cast<float*>(nullptr));
     case ScalarType::Float64:
@@ -177,9 +184,10 @@ std::map<std::string, DataType, std::less<>> makeSpellings() {
         }
     }
     static constexpr std::pair<const char*, ScalarType> scalarOnly[]{
-        {"signed char", Int8},     {"unsigned char", UInt8},       {"unsigned short", UInt16},
-        {"unsigned", UInt32},      {"unsigned int", UInt32},       {"long long", Int64},
-        {"unsigned long", UInt64}, {"unsigned long long", UInt64}, {"size_t", UInt64}};
+        {"signed char", Int8},         {"unsigned char", UInt8},       {"unsigned short", UInt16},
+        {"unsigned", UInt32},          {"unsigned int", UInt32},       {"long long", Int64},
+        {"unsigned long", UInt64},     {"unsigned long long", UInt64}, {"size_t", UInt64},
+        {"__nv_fp8_e4m3", Float8E4M3}, {"__nv_fp8_e5m2", Float8E5M2}};
     for (const auto& [name, scalar] : scalarOnly) spellings.emplace(name, DataType{scalar});
     return spellings;
 }
@@ -191,13 +199,14 @@ std::size_t sizeOf(ScalarType type) {
 }
 
 bool isFloat(ScalarType type) {
-    return type >= ScalarType::Float16;
+    return type >= ScalarType::Float8E4M3;
 }
 
 std::string_view nameOf(ScalarType type) {
-    static constexpr std::array names{"bool",     "int8",    "int16",  "int32",  "int64",
-                                      "uint8",    "uint16",  "uint32", "uint64", "float16",
-                                      "bfloat16", "float32", "float64"};
+    static constexpr std::array names{"bool",     "int8",        "int16",       "int32",
+                                      "int64",    "uint8",       "uint16",      "uint32",
+                                      "uint64",   "float8_e4m3", "float8_e5m2", "float16",
+                                      "bfloat16", "float32",     "float64"};
     return names.at(static_cast<std::size_t>(type));
 }
 

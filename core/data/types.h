@@ -19,6 +19,8 @@ enum class ScalarType : std::uint8_t {
     UInt16,
     UInt32,
     UInt64,
+    Float8E4M3,  ///< finite only: at most 448
+    Float8E5M2,
     Float16,
     BFloat16,
     Float32,
@@ -59,7 +61,8 @@ void gatherScalars(const ArrayView& from, const std::int64_t* positions, std::si
 void gatherScalars(const ArrayView& from, const std::int64_t* positions, std::size_t count,
                    std::int64_t* to);
 
-/// Narrows `count` values: floats round to nearest even, and integers wrap as they do in C.
+/// Narrows `count` values: floats round to nearest even, and integers wrap as they do in C. The
+/// 8-bit floats saturate at their largest finite value, as GPUs' conversions do.
 void storeScalars(const double* from, std::size_t count, ScalarType type, void* to);
 void storeScalars(const std::int64_t* from, std::size_t count, ScalarType type, void* to);
 

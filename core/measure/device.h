@@ -1,9 +1,8 @@
 #pragma once
 
 #include <functional>
-#include <variant>
 
-#include "core/compile/build.h"
+#include "core/measure/call.h"
 #include "core/measure/device_info.h"
 
 namespace hone {
@@ -18,54 +17,20 @@ class DeviceFault : public Error {
     using Error::Error;
 };
 
-/// Before and after the part of a buffer that users' kernels see. It suits any alignment rule.
-inline constexpr std::size_t guardBytes = 4096;
-
-class DeviceMemory {
-public:
-    virtual ~DeviceMemory() = default;
-};
-
-struct Pointer {
-    DeviceMemory* memory = nullptr;
-    /// It points `guardBytes` into the memory.
-    bool pastGuard = false;
-};
-
-struct LocalMemory {
-    std::size_t bytes = 0;
-};
-
-/// A string holds the bytes of a scalar.
-using CallArgument = std::variant<Pointer, std::string, LocalMemory>;
-
-template <class Scalar>
-CallArgument scalarArgument(Scalar value) {
-    return std::string(reinterpret_cast<const char*>(&value), sizeof value);
-}
-
-struct Call {
-    const Binary* binary = nullptr;
-    Dimensions block{1, 1, 1};
-    Dimensions grid{1, 1, 1};
-    std::uint64_t sharedBytes = 0;
-    std::vector<CallArgument> arguments;
-};
-
 struct Sample {
     double milliseconds = 0;
     /// The processor's clock just before it.
     double clockMhz = unknown;
 };
 
-/// Implemented by each backend. It runs in a device worker. Work is done in order; read() and
-/// time() wait for it.
+/// Implemented by each backend. It runs in a device worker. Work is done in order; read(),
+/// finish() and time() wait for it.
 class Device {
 public:
     virtual ~Device() = default;
 
     /// Null where the device has no room.
-    virtual std::unique_ptr<DeviceMemory> allocate(std::size_t bytes) = 0;
+    virtual std::unique_ptr<DeviceMemory> allocate(std::size_t bytes, Placement placement) = 0;
     virtual void write(DeviceMemory& to, const void* from, std::size_t bytes) = 0;
     virtual void read(DeviceMemory& from, std::size_t offset, std::size_t bytes, void* to) = 0;
     virtual void copy(DeviceMemory& from, DeviceMemory& to, std::size_t bytes) = 0;
@@ -73,10 +38,16 @@ public:
     virtual void fill(DeviceMemory& memory, std::size_t bytes) = 0;
     virtual void setSymbol(const Binary& binary, const Symbol& symbol, std::string_view bytes) = 0;
     virtual void launch(const Call& call) = 0;
-    /// Launches `count` times, each after what `prepare` enqueues. The times are the kernel's
-    /// alone, with neither that work nor the cost of launching.
-    virtual std::vector<Sample> time(const Call& call, unsigned count, const Binary& helpers,
+    virtual void finish() = 0;
+    /// Runs `calls` in order, `count` times, each after what `prepare` enqueues. A time is that
+    /// from the start of the first kernel to the end of the last, without the host's cost of
+    /// launching.
+    virtual std::vector<Sample> time(std::span<const Call> calls, unsigned count,
+                                     const Binary& helpers,
                                      const std::function<void()>& prepare) = 0;
+    /// Gives a function that launches all of `calls` as one ready-made graph; an empty one where
+    /// the API has no graphs. Nothing runs until it is called.
+    virtual std::function<void()> makeGraph(std::span<const Call> /*calls*/) { return {}; }
 };
 
 /// One vendor API. Its libraries load when it is first used.
@@ -84,7 +55,7 @@ class Backend {
 public:
     virtual ~Backend() = default;
 
-    [[nodiscard]] virtual Language language() const = 0;
+    [[nodiscard]] virtual Api api() const = 0;
     /// Throws Error, saying what is missing and how to get it, where there is none.
     virtual std::vector<DeviceInfo> devices() = 0;
     /// A stand-in that can be compiled for, if this backend knows the target. An empty name asks

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "core/project/project.h"
+#include "core/project/language.h"
 
 namespace hone {
 
@@ -20,14 +20,18 @@ struct MultiprocessorLimits {
 };
 
 struct DeviceInfo {
-    /// "cuda:0", "opencl:1".
+    /// "cuda:0", "hip:0", "opencl:1", "host".
     std::string id;
     std::string name;
-    Language language = Language::Cuda;
+    Api api = Api::Cuda;
     bool isCpu = false;
     std::string driver;
     /// The compiler and its version.
     std::string compiler;
+    /// Tell apart the installed compilers, and the processor, that may get a build instead: nvcc or
+    /// hipcc for a kernel, and the system's for a host function.
+    std::string offlineCompiler;
+    std::string hostCompiler;
     /// What code is compiled for, such as "sm_90".
     std::string target;
     /// The same for one piece of hardware, whichever API reaches it.
@@ -44,6 +48,8 @@ struct DeviceInfo {
     std::array<std::uint64_t, 3> maxBlock{};
     std::array<std::uint64_t, 3> maxGrid{};
     std::uint64_t maxSharedBytes = 0;
+    /// Or compute units, or cores; 0 where unknown.
+    std::uint32_t multiprocessors = 0;
     MultiprocessorLimits multiprocessor;
 };
 

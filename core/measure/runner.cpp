@@ -121,7 +121,7 @@ std::vector<Sample> Runner::launch(const Trial& trial, const Launch& what, const
     const bool isReference = &what != &trial.launch;
     // A reference is written to be plain, not quick.
     m_announce({trial.timeout * (isReference ? 10 : count), isReference});
-    std::vector<Sample> samples = m_device.time(call, count, trial.helpers, [&] {
+    std::vector<Sample> samples = m_device.time({&call, 1}, count, trial.helpers, [&] {
         for (const BoundArgument& argument : what.arguments) {
             if (argument.isOutput() &&
                 (poison || argument.definition.fill.kind != Fill::Kind::None)) {

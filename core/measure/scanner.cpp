@@ -15,7 +15,8 @@ constexpr std::uint32_t nothingFound = 0xFFFFFFFF;
 }  // namespace
 
 Scanner::Scanner(Device& device)
-    : m_device(device), m_report(device.allocate(reportSlots * sizeof(std::uint32_t))) {
+    : m_device(device),
+      m_report(device.allocate(reportSlots * sizeof(std::uint32_t), Placement::Device)) {
     if (!m_report) throw Error("the device has no free memory");
 }
 
@@ -51,9 +52,9 @@ void Scanner::enqueue(const Stretch& stretch, std::uint32_t slot, const Binary& 
     // For a smaller grid, PoCL would compile the kernel once more.
     constexpr std::uint64_t fewestBlocks = 65536 / scanBlock;
     m_device.launch({&helpers,
-                     {scanBlock, 1, 1},
-                     {std::max(fewestBlocks, (stretch.count + perBlock - 1) / perBlock), 1, 1},
                      0,
+                     {{scanBlock, 1, 1},
+                      {std::max(fewestBlocks, (stretch.count + perBlock - 1) / perBlock), 1, 1}},
                      {Pointer{demand.buffer->working.get()},
                       Pointer{stretch.bounded ? demand.bounds->low.memory.get() : initial},
                       Pointer{stretch.bounded ? demand.bounds->span.memory.get() : initial},

@@ -40,7 +40,7 @@ Workspace::Workspace(Device& device, const DeviceInfo& info)
       // cores', and takes long to write.
       m_flushBytes(info.isCpu ? std::clamp<std::size_t>(info.cacheBytes, 1 << 20, 32 << 20) / 4 * 4
                               : 2 * info.cacheBytes / 4 * 4),
-      m_flush(device.allocate(m_flushBytes)) {
+      m_flush(device.allocate(m_flushBytes, Placement::Device)) {
     if (!m_flush) throw Error(fmt::format("{} has no free memory", info.id));
 }
 
@@ -71,7 +71,7 @@ bool Workspace::evictOne() {
 
 std::unique_ptr<DeviceMemory> Workspace::allocate(std::size_t bytes, const Argument& argument) {
     do {
-        if (auto memory = m_device.allocate(bytes)) return memory;
+        if (auto memory = m_device.allocate(bytes, Placement::Device)) return memory;
     } while (evictOne());
     throw InputError(argument.location,
                      fmt::format("{} has no room left for '{}' ({}) and the copies that check it",
@@ -173,7 +173,7 @@ void Workspace::restore(const BoundArgument& argument, const Scope& scope) {
 }
 
 Call Workspace::bind(const Launch& launch) {
-    Call call{&launch.binary, launch.block, launch.grid, launch.sharedBytes};
+    Call call{&launch.binary, 0, {launch.block, launch.grid, launch.sharedBytes}};
     for (const BoundArgument& argument : launch.arguments) {
         const Argument& definition = argument.definition;
         if (definition.kind == Argument::Kind::Scalar) {

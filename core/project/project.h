@@ -8,11 +8,11 @@
 #include "core/base/text.h"
 #include "core/data/fill.h"
 #include "core/measure/metric.h"
+#include "core/project/access_kinds.h"
+#include "core/project/language.h"
 #include "core/space/parameter.h"
 
 namespace hone {
-
-enum class Language : std::uint8_t { Cuda, OpenCl };
 
 /// A file as the user wrote it. The path is relative to the project's folder.
 struct SourceFile {

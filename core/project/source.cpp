@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "core/base/files.h"
 #include "core/project/source_lines.h"
 
 namespace hone {
@@ -90,14 +91,28 @@ private:
         const auto [entry, added] = m_units.try_emplace(identity);
         Unit& unit = entry->second;
         if (!added) return unit;
-        unit.path = path;
         m_source.files.push_back({path.string(), m_files.readText(path, namedAt)});
-        unit.lines = splitSourceLines(m_source.files.back().content, m_files.locate(path));
+        parse(unit, path, m_source.files.back().content, m_files.locate(path));
+        return unit;
+    }
+
+    /// A header that comes with Hone. It goes by its bare name, wherever Hone is installed.
+    Unit* loadOwnHeader(const std::string& name) {
+        const fs::path file = resourceFolder() / "include" / name;
+        if (!name.starts_with("hone/") || !is_regular_file(file)) return nullptr;
+        const auto [entry, added] = m_units.try_emplace(file);
+        if (added) parse(entry->second, name, readFile(file), file);
+        return &entry->second;
+    }
+
+    static void parse(Unit& unit, const fs::path& path, std::string_view text,
+                      const fs::path& file) {
+        unit.path = path;
+        unit.lines = splitSourceLines(text, file);
         if (std::ranges::any_of(unit.lines, isPragmaOnce)) {
             unit.once = "HONE_ONCE_" + hashBytes(path.string()).hex();
         }
         findGuard(unit);
-        return unit;
     }
 
     /// Makes the compiler count the next line as line `number` of `unit`.
@@ -192,14 +207,16 @@ private:
             return false;
         }
         const std::size_t end = line.operand.find(quoted ? '"' : '>', 1);
-        const auto path = search(from, line.operand.substr(1, end - 1), quoted);
-        if (!path) return false;
+        const std::string name = line.operand.substr(1, end - 1);
+        const auto path = search(from, name, quoted);
+        Unit* own = path ? nullptr : loadOwnHeader(name);
+        if (!path && own == nullptr) return false;
         if (m_source.text.size() > longestText || m_depth > deepestNesting) {
             throw InputError(location, fmt::format("the included headers exceed {} or {} levels; "
                                                    "give them include guards",
                                                    formatBytes(longestText), deepestNesting));
         }
-        Unit& header = load(*path, location);
+        Unit& header = path ? load(*path, location) : *own;
         if (certainlyIncluded(header)) return true;
         // One more round is legitimate: a guard further down the cycle may end it.
         if (header.active > 1) {
@@ -224,14 +241,6 @@ private:
 };
 
 }  // namespace
-
-std::optional<Language> languageOf(const fs::path& file) {
-    const std::string extension = lowerCase(file.extension().string());
-    if (extension == ".cu" || extension == ".cuh") return Language::Cuda;
-    if (extension == ".cl" || extension == ".ocl" || extension == ".opencl")
-        return Language::OpenCl;
-    return std::nullopt;
-}
 
 std::shared_ptr<const Source> loadSource(const ProjectFiles& files, const SourceRequest& request,
                                          std::vector<std::string>& notes) {

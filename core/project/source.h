@@ -4,9 +4,6 @@
 
 namespace hone {
 
-/// The language that a source file's extension stands for.
-std::optional<Language> languageOf(const std::filesystem::path& file);
-
 struct SourceRequest {
     std::filesystem::path file;
     Location namedAt;

@@ -27,7 +27,8 @@ struct ProgramKeys {
 
 Language readLanguage(const ProgramKeys& keys, const Node& source) {
     if (const Node* language = keys.inherited("language")) {
-        return static_cast<Language>(language->choice({"cuda", "opencl"}));
+        return static_cast<Language>(
+            language->choice({languageNames.begin(), languageNames.end()}));
     }
     if (const auto language = languageOf(source.text())) return *language;
     source.fail(

@@ -58,12 +58,12 @@ bool readsHeaders(const std::vector<std::string>& options) {
 }
 
 Hash keyOf(const Build& build, const Hash& code, const DeviceInfo& device) {
-    const std::string geometry =
-        device.language == Language::OpenCl
-            ? fmt::format("{} {}", fmt::join(build.block, " "), build.smallGrid)
-            : "";
+    const std::string geometry = device.api == Api::OpenCl
+                                     ? fmt::format("{} {}", fmt::join(build.entries[0].block, " "),
+                                                   build.entries[0].smallGrid)
+                                     : "";
     return hashBytes(fmt::format("{}\n{}\n{}\n{}\n{}\n{}", code.hex(), device.compiler,
-                                 device.target, build.entry, geometry,
+                                 device.target, build.entries[0].name, geometry,
                                  fmt::join(build.options, "\n")));
 }
 
@@ -105,16 +105,15 @@ std::vector<Define> BuildPlanner::definesOf(const Launch& launch) const {
 
 Build BuildPlanner::build(const Launch& launch) const {
     constexpr std::uint64_t smallGridLimit = 65535;
-    Build build{
-        .source = m_text,
-        .defines = definesOf(launch),
-        .block = launch.block,
-        .smallGrid = true,
-        .timeout = m_kernel.compileTimeout,
-        .alone = m_program.source->language != Language::Cuda || !m_outline.movableIncludes()};
-    build.entry = withValues(m_program.entry, build.defines);
+    Build build{.source = m_text,
+                .defines = definesOf(launch),
+                .entries = {{"", launch.block, true}},
+                .language = m_program.source->language,
+                .timeout = m_kernel.compileTimeout,
+                .alone = m_device.api != Api::Cuda || !m_outline.movableIncludes()};
+    build.entries[0].name = withValues(m_program.entry, build.defines);
     for (std::size_t axis = 0; axis < launch.block.size(); ++axis) {
-        build.smallGrid &= launch.block[axis] * launch.grid[axis] < smallGridLimit;
+        build.entries[0].smallGrid &= launch.block[axis] * launch.grid[axis] < smallGridLimit;
     }
     for (const std::string& written : m_program.options) {
         std::string option(trimmed(expandOption(written, launch.scope, m_program.location)));
@@ -126,7 +125,8 @@ Build BuildPlanner::build(const Launch& launch) const {
                 withoutUnrollPragmas(*build.source, define.name));
         }
     }
-    Hash code = m_outline.codeIdentity(build.defines, build.entry + " " + join(build.options, " "));
+    Hash code = m_outline.codeIdentity(build.defines,
+                                       build.entries[0].name + " " + join(build.options, " "));
     // An edit to such a header would go unseen, so nothing is shared with any other run.
     if (m_outline.computesInclude() || readsHeaders(build.options)) code.low ^= m_salt;
     build.key = keyOf(build, code, m_device);
@@ -137,8 +137,8 @@ Build helperBuild(const DeviceInfo& device) {
     Build build{.source = std::make_shared<const std::string>(helperSource()),
                 .defines = {{"scan_block", std::to_string(scanBlock)},
                             {"scan_per_thread", std::to_string(scanPerThread)}},
-                .entry = std::string(scanEntry),
-                .block = {scanBlock, 1, 1},
+                .entries = {{std::string(scanEntry), {scanBlock, 1, 1}}},
+                .language = Language::Portable,
                 .timeout = Seconds(300),
                 .alone = true};
     build.key = keyOf(build, hashBytes(build.prelude() + *build.source), device);

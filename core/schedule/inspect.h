@@ -4,6 +4,7 @@
 
 #include "core/measure/device_info.h"
 #include "core/measure/status.h"
+#include "core/project/project.h"
 #include "core/schedule/control.h"
 
 namespace hone {

@@ -178,8 +178,8 @@ std::string Pipeline::refusalOf(const Job& job, const Binary& binary) {
                         symbol.name));
     }
     const Launch& launch = job.plan.launch;
-    const double shared =
-        binary.resources.sharedBytes + static_cast<double>(launch.dynamicSharedBytes());
+    const double shared = binary.functions.front().resources.sharedBytes +
+                          static_cast<double>(launch.dynamicSharedBytes());
     if (shared > static_cast<double>(m_planner.device().maxSharedBytes)) {
         return fmt::format("its shared memory exceeds the device's {}",
                            formatBytes(m_planner.device().maxSharedBytes));
@@ -189,6 +189,7 @@ std::string Pipeline::refusalOf(const Job& job, const Binary& binary) {
 
 void Pipeline::accept(const Built& built) {
     if (built.seconds > 0) m_hooks.compiled(built);
+    if (!built.note.empty()) m_hooks.note(built.note);
     if (const auto required = m_required.find(built.key);
         built.alone && required != m_required.end()) {
         required->second = built;

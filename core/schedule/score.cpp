@@ -42,7 +42,8 @@ Run describeRun(const Planner& planner) {
 
 void scoreBuild(const DeviceInfo& device, const Launch& launch, const Built& built,
                 Result& result) {
-    const Resources& resources = built.binary.resources;
+    const Resources resources =
+        built.binary.functions.empty() ? Resources() : built.binary.functions.front().resources;
     std::vector<double>& metrics = result.metrics;
     metrics.assign(metric::BuiltinCount, unknown);
     metrics[metric::Registers] = resources.registers;

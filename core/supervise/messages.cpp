@@ -32,18 +32,20 @@ HONE_FIELDS(Tolerance, relative, absolute)
 HONE_FIELDS(Argument, name, kind, type, size, value, fill, access, symbol, expect, where, check,
             tolerance, location)
 HONE_FIELDS(MultiprocessorLimits, threads, blocks, registers, sharedBytes, reserved, warpSize)
-HONE_FIELDS(DeviceInfo, id, name, language, isCpu, driver, compiler, target, hardware, memoryBytes,
+HONE_FIELDS(DeviceInfo, id, name, api, isCpu, driver, compiler, offlineCompiler, hostCompiler, target, hardware, memoryBytes,
             largestBufferBytes, cacheBytes, peakBytesPerSecond, clockMhz, maxBlockSize, maxBlock,
-            maxGrid, maxSharedBytes, multiprocessor)
+            maxGrid, maxSharedBytes, multiprocessors, multiprocessor)
 HONE_FIELDS(Inventory, devices, missing)
 HONE_FIELDS(Define, name, value, constant)
-HONE_FIELDS(Build, key, source, defines, entry, options, block, smallGrid, timeout, alone, urgent,
+HONE_FIELDS(Entry, name, block, smallGrid, arguments)
+HONE_FIELDS(Build, key, source, defines, entries, language, toolchain, options, timeout, alone, urgent,
             wantAssembly, retried)
 HONE_FIELDS(Symbol, name, linkName, bytes, blank)
-HONE_FIELDS(SignatureEntry, type, pointer, local)
+HONE_FIELDS(SignatureEntry, type, pointer, local, bytes)
 HONE_FIELDS(Resources, registers, spillBytes, sharedBytes, maxBlockSize, blockMultiple)
-HONE_FIELDS(Binary, image, imageHash, entry, symbols, signature, resources, batched)
-HONE_FIELDS(Built, key, alone, status, message, log, assembly, binary, seconds, batchSize, worker)
+HONE_FIELDS(Function, name, signature, resources)
+HONE_FIELDS(Binary, image, imageHash, functions, symbols, batched)
+HONE_FIELDS(Built, key, alone, status, message, log, assembly, note, binary, seconds, batchSize, worker)
 HONE_FIELDS(BoundArgument, definition, count, value, contentKey, expectKey)
 HONE_FIELDS(Launch, key, binary, block, grid, sharedBytes, arguments, scope)
 HONE_FIELDS(Sampling, warmCache, best, count)

@@ -61,7 +61,7 @@ using Message =
                  Batch, BatchBuilt, CancelBuilds, Trial, Deadline, Measurement, Pause, Failure>;
 
 /// Changes with every change to a message.
-inline constexpr std::string_view protocolName = "hone " HONE_VERSION " protocol 1";
+inline constexpr std::string_view protocolName = "hone " HONE_VERSION " protocol 2";
 
 std::string encode(const Message& message);
 Message decode(std::string_view bytes);

@@ -7,7 +7,9 @@
 
 #include <spawn.h>
 #include <csignal>
-#include <cstring>
+
+#include "core/base/command.h"
+#include "core/base/files.h"
 
 namespace hone {
 namespace {
@@ -58,7 +60,7 @@ int awaitExit(pid_t pid) {
 }
 
 std::filesystem::path honeProgram() {
-    return std::filesystem::read_symlink("/proc/self/exe").parent_path() / "hone";
+    return programFolder() / "hone";
 }
 
 }  // namespace
@@ -100,9 +102,7 @@ void Worker::signal(int number) const {
 std::string Worker::reap() {
     if (m_pid == 0) return {};
     signal(SIGKILL);
-    const int status = awaitExit(std::exchange(m_pid, 0));
-    return WIFSIGNALED(status) ? lowerCase(strsignal(WTERMSIG(status)))
-                               : fmt::format("exit status {}", WEXITSTATUS(status));
+    return describeExit(awaitExit(std::exchange(m_pid, 0)));
 }
 
 void Worker::drainOutput() {

@@ -14,12 +14,12 @@ using Catch::Contains;
 namespace {
 
 const DeviceInfo& hopper() {
-    static const DeviceInfo target = backendFor(Language::Cuda).target("sm_90").value();
+    static const DeviceInfo target = backendFor(Api::Cuda).target("sm_90").value();
     return target;
 }
 
 std::vector<Built> compileForHopper(const std::vector<Build>& builds) {
-    return backendFor(Language::Cuda).compiler(hopper())->compile(builds);
+    return backendFor(Api::Cuda).compiler(hopper())->compile(builds);
 }
 
 }  // namespace
@@ -38,9 +38,11 @@ TEST_CASE("a batch gives each configuration the code that it gets alone") {
     const Built alone = compileForHopper({builds[1]}).front();
     INFO(together[1].log);
     REQUIRE(together[1].status == Status::Ok);
-    CHECK(together[0].binary.entry != together[1].binary.entry);
-    CHECK(together[1].binary.resources.registers == alone.binary.resources.registers);
-    CHECK(together[1].binary.resources.sharedBytes == alone.binary.resources.sharedBytes);
+    CHECK(together[0].binary.functions[0].name != together[1].binary.functions[0].name);
+    CHECK(together[1].binary.functions[0].resources.registers ==
+          alone.binary.functions[0].resources.registers);
+    CHECK(together[1].binary.functions[0].resources.sharedBytes ==
+          alone.binary.functions[0].resources.sharedBytes);
     CHECK(together[1].binary.symbols.size() == alone.binary.symbols.size());
     CHECK_FALSE(signatureMismatch(kernel.program, kernel.arguments, together[1].binary));
 }
@@ -61,17 +63,18 @@ extern "C" __global__ void k(const __half* __restrict__ x, float (*y)[4], unsign
     __syncthreads();
     y[0][0] = room[count] + __half2float(*x);
 })");
-    const std::vector<Build> builds{{.source = source, .defines = {{"n", "1"}}, .entry = "k"},
-                                    {.source = source, .defines = {{"n", "2"}}, .entry = "k"}};
+    const std::vector<Build> builds{
+        {.source = source, .defines = {{"n", "1"}}, .entries = {{"k"}}},
+        {.source = source, .defines = {{"n", "2"}}, .entries = {{"k"}}}};
     for (const Built& built : {compileForHopper(builds)[1], compileForHopper({builds[1]})[0]}) {
         INFO(built.log);
         REQUIRE(built.status == Status::Ok);
-        CHECK(built.binary.resources.sharedBytes == 128);
+        CHECK(built.binary.functions[0].resources.sharedBytes == 128);
         REQUIRE(built.binary.symbols.size() == 2);
         for (const Symbol& symbol : built.binary.symbols)
             CHECK(symbol.blank == (symbol.name == "unset"));
         std::string types;
-        for (const SignatureEntry& entry : built.binary.signature.value())
+        for (const SignatureEntry& entry : built.binary.functions[0].signature.value())
             types += entry.type + (entry.pointer ? "*;" : ";");
         CHECK(types == "float16*;float*;unsigned int;");
     }

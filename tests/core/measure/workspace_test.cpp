@@ -19,7 +19,7 @@ std::string& bytesOf(DeviceMemory& memory) {
 /// write lands is chance.
 class PlainDevice final : public Device {
 public:
-    std::unique_ptr<DeviceMemory> allocate(std::size_t bytes) override {
+    std::unique_ptr<DeviceMemory> allocate(std::size_t bytes, Placement /*placement*/) override {
         auto memory = std::make_unique<PlainMemory>();
         memory->bytes.resize(bytes);
         return memory;
@@ -39,7 +39,9 @@ public:
         FAIL("unexpected");
     }
     void launch(const Call& /*call*/) override { FAIL("unexpected"); }
-    std::vector<Sample> time(const Call& /*call*/, unsigned /*count*/, const Binary& /*helpers*/,
+    void finish() override {}
+    std::vector<Sample> time(std::span<const Call> /*calls*/, unsigned /*count*/,
+                             const Binary& /*helpers*/,
                              const std::function<void()>& /*prepare*/) override {
         FAIL("unexpected");
         return {};

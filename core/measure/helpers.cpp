@@ -7,21 +7,28 @@ std::string_view helperSource() {
 #ifdef __OPENCL_VERSION__
 #define KERNEL __kernel
 #define GLOBAL __global
-#define BLOCK get_group_id(0)
-#define THREAD get_local_id(0)
+#define EACH_ELEMENT for (unsigned k = 0; k < scan_per_thread; ++k)
+#define ELEMENT (get_group_id(0) * scan_per_thread + k) * scan_block + get_local_id(0)
 #define atomicMin atomic_min
 typedef ulong u64;
+#elif on_host
+#define KERNEL
+#define GLOBAL
+#define EACH_ELEMENT for (unsigned k = 0; k < count; ++k)
+#define ELEMENT k
+#define atomicMin(place, value) (*(place) = (value))
+typedef unsigned long long u64;
 #else
 #define KERNEL extern "C" __global__
 #define GLOBAL
-#define BLOCK blockIdx.x
-#define THREAD threadIdx.x
+#define EACH_ELEMENT for (unsigned k = 0; k < scan_per_thread; ++k)
+#define ELEMENT (blockIdx.x * scan_per_thread + k) * scan_block + threadIdx.x
 typedef unsigned long long u64;
 #endif
 
 #define SCAN(T)                                                                          \
-    for (unsigned k = 0; k < scan_per_thread; ++k) {                                     \
-        const unsigned i = (BLOCK * scan_per_thread + k) * scan_block + THREAD;          \
+    EACH_ELEMENT {                                                                       \
+        const unsigned i = ELEMENT;                                                      \
         const u64 at = first + (i < count ? i : 0);                                      \
         const T sign = (T)1 << (sizeof(T) * 8 - 1);                                      \
         const T bits = ((GLOBAL const T*)data)[at];                                      \
@@ -45,7 +52,7 @@ KERNEL void hone_scan(GLOBAL const char* data, GLOBAL const char* low, GLOBAL co
     }
 }
 
-#ifndef __OPENCL_VERSION__
+#if !defined(__OPENCL_VERSION__) && !on_host
 __device__ u64 nanoseconds() {
     u64 time;
     asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(time));

@@ -134,13 +134,22 @@ Build BuildPlanner::build(const Launch& launch) const {
 }
 
 Build helperBuild(const DeviceInfo& device) {
-    Build build{.source = std::make_shared<const std::string>(helperSource()),
-                .defines = {{"scan_block", std::to_string(scanBlock)},
-                            {"scan_per_thread", std::to_string(scanPerThread)}},
-                .entries = {{std::string(scanEntry), {scanBlock, 1, 1}}},
-                .language = Language::Portable,
-                .timeout = Seconds(300),
-                .alone = true};
+    const bool onHost = device.api == Api::Host;
+    const SignatureEntry bytes{"int8", true};
+    const SignatureEntry number{"uint32"};
+    Build build{
+        .source = std::make_shared<const std::string>(helperSource()),
+        .defines = {{"scan_block", std::to_string(scanBlock)},
+                    {"scan_per_thread", std::to_string(scanPerThread)},
+                    {"on_host", onHost ? "1" : "0"}},
+        .entries =
+            {{std::string(scanEntry),
+              {scanBlock, 1, 1},
+              false,
+              {bytes, bytes, bytes, {"uint64"}, number, number, number, {"uint32", true}, number}}},
+        .language = onHost ? Language::C : Language::Portable,
+        .timeout = Seconds(300),
+        .alone = true};
     build.key = keyOf(build, hashBytes(build.prelude() + *build.source), device);
     return build;
 }

@@ -13,8 +13,12 @@ std::optional<Library> Library::open(const std::string& name) {
     return handle != nullptr ? std::optional(Library(handle)) : std::nullopt;
 }
 
+void* Library::optionalSymbol(const char* name) const {
+    return dlsym(m_handle, name);
+}
+
 void* Library::symbol(const char* name) const {
-    void* address = dlsym(m_handle, name);
+    void* address = optionalSymbol(name);
     if (address == nullptr) {
         throw Error(fmt::format("{} is too old: it lacks {}", path().string(), name));
     }

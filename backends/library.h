@@ -11,6 +11,8 @@ class Library {
 public:
     static std::optional<Library> open(const std::string& name);
 
+    /// Null where the library lacks it.
+    [[nodiscard]] void* optionalSymbol(const char* name) const;
     /// Throws Error where the library is too old to have it.
     [[nodiscard]] void* symbol(const char* name) const;
     [[nodiscard]] std::filesystem::path path() const;

@@ -5,6 +5,7 @@
 #include "backends/backends.h"
 #include "backends/cuda/driver.h"
 #include "backends/cuda/nvrtc_compiler.h"
+#include "backends/gpu/device.h"
 
 namespace hone::cuda {
 namespace {
@@ -119,7 +120,7 @@ public:
 
     std::unique_ptr<Device> open(const DeviceInfo& device) override {
         loadedDriver().check<Error>(loadedDriver().cuInit(0));
-        return openDevice(loadedDriver(), std::stoi(device.id.substr(device.id.find(':') + 1)));
+        return gpu::makeDevice(openRuntime(loadedDriver(), gpu::ordinalOf(device)));
     }
 
     std::unique_ptr<Compiler> compiler(const DeviceInfo& device) override {

@@ -2,8 +2,8 @@
 
 #include <cuda.h>
 
+#include "backends/gpu/runtime.h"
 #include "backends/library.h"
-#include "core/measure/device.h"
 
 // From CUDA 13 on the header names a second version, which drivers before 12.8 lack.
 #undef cuEventElapsedTime
@@ -26,9 +26,9 @@ struct Driver {
     HONE_FUNCTION(cuMemFree);
     HONE_FUNCTION(cuMemHostAlloc);
     HONE_FUNCTION(cuMemHostGetDevicePointer);
-    HONE_FUNCTION(cuMemcpyHtoDAsync);
-    HONE_FUNCTION(cuMemcpyDtoHAsync);
-    HONE_FUNCTION(cuMemcpyDtoDAsync);
+    HONE_FUNCTION(cuMemFreeHost);
+    HONE_FUNCTION(cuMemcpyAsync);
+    HONE_FUNCTION(cuMemcpy3DAsync);
     HONE_FUNCTION(cuMemsetD32Async);
     HONE_FUNCTION(cuModuleLoadData);
     HONE_FUNCTION(cuModuleUnload);
@@ -36,14 +36,33 @@ struct Driver {
     HONE_FUNCTION(cuModuleGetGlobal);
     HONE_FUNCTION(cuFuncGetAttribute);
     HONE_FUNCTION(cuFuncSetAttribute);
-    HONE_FUNCTION(cuLaunchKernel);
+    HONE_FUNCTION(cuOccupancyMaxActiveBlocksPerMultiprocessor);
+    HONE_FUNCTION(cuOccupancyMaxActiveClusters);
+    HONE_FUNCTION(cuLaunchKernelEx);
+    HONE_FUNCTION(cuArray3DCreate);
+    HONE_FUNCTION(cuArrayDestroy);
+    HONE_FUNCTION(cuTexObjectCreate);
+    HONE_FUNCTION(cuTexObjectDestroy);
+    HONE_FUNCTION(cuTensorMapEncodeTiled);
+    HONE_FUNCTION(cuStreamBeginCapture);
+    HONE_FUNCTION(cuStreamEndCapture);
+    HONE_FUNCTION(cuGraphInstantiateWithFlags);
+    HONE_FUNCTION(cuGraphUpload);
+    HONE_FUNCTION(cuGraphLaunch);
+    HONE_FUNCTION(cuGraphDestroy);
+    HONE_FUNCTION(cuGraphExecDestroy);
     HONE_FUNCTION(cuStreamCreate);
     HONE_FUNCTION(cuStreamSynchronize);
     HONE_FUNCTION(cuEventCreate);
+    HONE_FUNCTION(cuEventDestroy);
     HONE_FUNCTION(cuEventRecord);
     using ElapsedTime = CUresult (*)(float*, CUevent, CUevent);
     ElapsedTime cuEventElapsedTime =
         reinterpret_cast<ElapsedTime>(library.symbol("cuEventElapsedTime"));
+    /// Null before CUDA 12.4.
+    using ParameterInfo = CUresult (*)(CUfunction, std::size_t, std::size_t*, std::size_t*);
+    ParameterInfo cuFuncGetParamInfo =
+        reinterpret_cast<ParameterInfo>(library.optionalSymbol("cuFuncGetParamInfo"));
 
     /// Throws `Failure` unless the call succeeded.
     template <class Failure = DeviceFault>
@@ -55,6 +74,6 @@ struct Driver {
     }
 };
 
-std::unique_ptr<Device> openDevice(const Driver& driver, int ordinal);
+std::unique_ptr<gpu::Runtime> openRuntime(const Driver& driver, int ordinal);
 
 }  // namespace hone::cuda

@@ -53,7 +53,13 @@ KERNEL void hone_scan(GLOBAL const char* data, GLOBAL const char* low, GLOBAL co
 }
 
 #if !defined(__OPENCL_VERSION__) && !on_host
-__device__ u64 nanoseconds() {
+#ifdef __AMDGCN__
+__device__ u64 ticks() { return wall_clock64(); }
+
+// What clock64() counts differs among AMD's processors, so their clock stays unknown.
+__device__ float processorMhz(unsigned) { return -1; }
+#else
+__device__ u64 ticks() {
     u64 time;
     asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(time));
     return time;
@@ -61,19 +67,26 @@ __device__ u64 nanoseconds() {
 
 __device__ u64 nextTick(u64 after) {
     u64 time;
-    while ((time = nanoseconds()) <= after) {}
+    while ((time = ticks()) <= after) {}
     return time;
 }
 
-// Holds the stream until the host has enqueued what follows, for 50 ms at most. Stores the
-// processor's clock in MHz, or 0 if it gave up.
-KERNEL void hone_gate(const volatile unsigned* released, unsigned ticket, float* clock) {
-    const u64 start = nextTick(nanoseconds());
+__device__ float processorMhz(unsigned ticksPerMs) {
+    const u64 start = nextTick(ticks());
     const long long startCycles = clock64();
-    const u64 end = nextTick(start + 2000);
-    const float mhz = 1e3f * (clock64() - startCycles) / (end - start);
+    const u64 end = nextTick(start + ticksPerMs / 500);
+    return 1e-3f * ticksPerMs * (clock64() - startCycles) / (end - start);
+}
+#endif
+
+// Holds the stream until the host has enqueued what follows, for 50 ms at most. Stores the
+// processor's clock in MHz, -1 if that is unknown, or 0 if it gave up.
+KERNEL void hone_gate(const volatile unsigned* released, unsigned ticket, unsigned ticksPerMs,
+                      float* clock) {
+    const u64 start = ticks();
+    const float mhz = processorMhz(ticksPerMs);
     bool open;
-    while (!(open = (int)(*released - ticket) >= 0) && nanoseconds() - start < 50000000) {}
+    while (!(open = (int)(*released - ticket) >= 0) && ticks() - start < 50ull * ticksPerMs) {}
     *clock = open ? mhz : 0;
 }
 

@@ -1,0 +1,95 @@
+#include "backends/gpu/gated_timer.h"
+
+#include <algorithm>
+#include <atomic>
+
+#include "core/measure/statistics.h"
+
+namespace hone::gpu {
+
+/// Host memory that hone_gate reads and writes.
+struct GatedTimer::Gate {
+    std::atomic<unsigned> released;
+    std::array<float, slots> clockMhz;
+};
+
+GatedTimer::GatedTimer(Runtime& runtime, const Binary& helpers)
+    : m_runtime(runtime),
+      m_helpers(runtime.loadModule(*helpers.image)),
+      m_gateKernel(runtime.findKernel(m_helpers, "hone_gate")),
+      m_gateMemory(runtime.allocate(sizeof(Gate), Placement::Pinned)) {
+    if (!m_gateMemory.owner) throw Error("no host memory could be pinned for timing");
+    new (m_gateMemory.host) Gate{};
+    for (Handle& event : m_starts) event = runtime.makeEvent();
+    for (Handle& event : m_ends) event = runtime.makeEvent();
+
+    const Kernel nothing = runtime.findKernel(m_helpers, "hone_nothing");
+    const auto timeOf = [](const std::vector<Sample>& samples) {
+        std::vector<float> times(samples.size());
+        std::ranges::transform(samples, times.begin(), &Sample::milliseconds);
+        return estimate(times).value;
+    };
+    const auto idle = [] {};
+    const auto launchNothing = [&] { runtime.launch(nothing, {}, nullptr); };
+    // Two events with nothing between them are one event's cost apart. What is left of an empty
+    // kernel's time is its own, and no GPU's is much under a microsecond.
+    constexpr double leastMilliseconds = 0.0008;
+    const double one = timeOf(rawSamples(slots, idle, launchNothing));
+    m_shortest = std::max(one - 2 * timeOf(rawSamples(slots, idle, idle)), leastMilliseconds);
+    m_overhead = one - m_shortest;
+}
+
+std::vector<Sample> GatedTimer::time(unsigned count, const std::function<void()>& prepare,
+                                     const std::function<void()>& work) {
+    std::vector<Sample> samples = rawSamples(count, prepare, work);
+    // An empty kernel is the shortest thing there is, whatever the noise says.
+    for (Sample& sample : samples) {
+        sample.milliseconds = std::max(sample.milliseconds - m_overhead, m_shortest);
+    }
+    return samples;
+}
+
+GatedTimer::Gate& GatedTimer::gate() const {
+    return *std::launder(reinterpret_cast<Gate*>(m_gateMemory.host));
+}
+
+void GatedTimer::enqueueSample(std::size_t slot, const std::function<void()>& work) {
+    unsigned ticket = ++m_ticket;
+    std::uint32_t ticksPerMillisecond = m_runtime.ticksPerMillisecond();
+    Address clock = m_gateMemory.address + offsetof(Gate, clockMhz) + slot * sizeof(float);
+    std::array<void*, 4> arguments{&m_gateMemory.address, &ticket, &ticksPerMillisecond, &clock};
+    m_runtime.launch(m_gateKernel, {}, arguments.data());
+    try {
+        m_runtime.record(m_starts.at(slot));
+        work();
+        m_runtime.record(m_ends.at(slot));
+    } catch (const Error&) {
+        gate().released = ticket;
+        throw;
+    }
+    gate().released = ticket;
+}
+
+std::vector<Sample> GatedTimer::rawSamples(unsigned count, const std::function<void()>& prepare,
+                                           const std::function<void()>& work) {
+    // Samples whose gate gave up are taken again, a few times.
+    constexpr unsigned mostRetries = 4;
+    std::vector<Sample> samples;
+    for (unsigned retries = 0; samples.size() < count;) {
+        const auto batch = std::min<std::size_t>(slots, count - samples.size());
+        for (std::size_t slot = 0; slot < batch; ++slot) {
+            prepare();
+            enqueueSample(slot, work);
+        }
+        m_runtime.synchronize();
+        for (std::size_t slot = 0; slot < batch; ++slot) {
+            const float clock = gate().clockMhz.at(slot);
+            if (clock == 0 && ++retries <= mostRetries) continue;
+            samples.push_back({m_runtime.millisecondsBetween(m_starts.at(slot), m_ends.at(slot)),
+                               clock > 0 ? clock : unknown});
+        }
+    }
+    return samples;
+}
+
+}  // namespace hone::gpu

@@ -7,8 +7,8 @@
 namespace hone {
 namespace {
 
-const std::array<std::unique_ptr<Backend>, 2>& allBackends() {
-    static const std::array backends{makeCudaBackend(), makeOpenClBackend()};
+const std::array<std::unique_ptr<Backend>, 3>& allBackends() {
+    static const std::array backends{makeCudaBackend(), makeOpenClBackend(), makeHostBackend()};
     return backends;
 }
 

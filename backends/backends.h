@@ -6,6 +6,7 @@ namespace hone {
 
 std::unique_ptr<Backend> makeCudaBackend();
 std::unique_ptr<Backend> makeOpenClBackend();
+std::unique_ptr<Backend> makeHostBackend();
 
 Backend& backendFor(Api api);
 

@@ -1,0 +1,33 @@
+#include "backends/backends.h"
+#include "backends/host/compiler.h"
+#include "backends/host/device.h"
+#include "backends/host/processor.h"
+
+namespace hone::host {
+namespace {
+
+class HostBackend final : public Backend {
+public:
+    [[nodiscard]] Api api() const override { return Api::Host; }
+
+    std::vector<DeviceInfo> devices() override {
+        DeviceInfo device = describeProcessor();
+        device.compiler = hostCompilerName();
+        return {device};
+    }
+
+    std::optional<DeviceInfo> target(const std::string& /*name*/) override { return {}; }
+
+    std::unique_ptr<Device> open(const DeviceInfo& /*device*/) override { return openDevice(); }
+
+    std::unique_ptr<Compiler> compiler(const DeviceInfo& /*device*/) override {
+        return makeCompiler();
+    }
+};
+
+}  // namespace
+}  // namespace hone::host
+
+std::unique_ptr<hone::Backend> hone::makeHostBackend() {
+    return std::make_unique<host::HostBackend>();
+}

@@ -33,7 +33,8 @@ void addTuneOptions(CLI::App& command, TuneArguments& tune) {
     addProject(command, tune.project);
     command.add_option("--device", tune.devices, "As `hone devices` names it; may be repeated")
         ->allow_extra_args(false);
-    auto* strategy =
+    command.add_flag("--share", tune.share, "Share one search among identical devices");
+ auto* strategy =
         command.add_option("--strategy", tune.strategy, "One of: " + join(strategyNames(), ", "));
     command.add_option("--budget", tune.budget, "Try at most this many configurations")
         ->check(wholeNumberFrom(1));
@@ -56,7 +57,9 @@ void addTuneOptions(CLI::App& command, TuneArguments& tune) {
 
 void addRunOptions(CLI::App& command, RunArguments& run) {
     addProject(command, run.project);
-    command.add_option("--device", run.device, "As `hone devices` names it");
+    auto* device = command.add_option("--device", run.device, "As `hone devices` names it");
+    command.add_option("--target", run.target, "Only compile, for a target such as sm_90 or gfx942")->excludes(device);
+    command.add_flag("--assembly", run.assembly, "Only compile, and print the assembly");
     command.add_option("--set", run.settings, "A parameter's value; others keep their default")
         ->type_name("NAME=VALUE")
         ->allow_extra_args(false);

@@ -37,8 +37,8 @@ struct TuneArguments {
     /// NAME=LIST
     std::string sweep;
     std::string label;
-    bool noCheck = false;
-    bool fresh = false;
+    bool share = false;
+ bool noCheck = false; bool fresh = false;
 };
 
 struct RunArguments {
@@ -48,6 +48,8 @@ struct RunArguments {
     std::vector<std::string> settings;
     std::string saveOutputs;
     std::string saveInputs;
+ std::string target;
+ bool assembly = false;
     bool noCheck = false;
 };
 

@@ -31,6 +31,13 @@ std::pair<std::string, std::string> splitSetting(const std::string& setting,
             std::string(trimmed(setting.substr(equals + 1)))};
 }
 
+std::vector<std::string> chooseDevices(const std::vector<std::string>& named) {
+    for (const std::string& device : named) {
+        if (std::ranges::count(named, device) > 1) throw InputError(fmt::format("--device {} is given twice", device));
+    }
+    return named.empty() ? std::vector<std::string>(1) : named;
+}
+
 Control& interruptibleControl() {
     static Control control;
     struct sigaction action {};

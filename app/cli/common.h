@@ -16,6 +16,9 @@ std::pair<std::string, std::string> splitSetting(const std::string& setting,
 /// From now on, Ctrl-C and SIGTERM stop it.
 Control& interruptibleControl();
 
+/// The devices that were named, or one empty name for the default. Fails on one named twice.
+std::vector<std::string> chooseDevices(const std::vector<std::string>& named);
+
 /// Rows of cells in aligned columns, each line indented by two.
 std::string formatTable(const std::vector<std::vector<std::string>>& rows);
 

@@ -6,7 +6,7 @@
 
 namespace hone::cli {
 
-ProgressBar::ProgressBar() : m_isTerminal(isatty(STDERR_FILENO) != 0) {}
+ProgressBar::ProgressBar(const std::string& name) : m_prefix(name.empty() ? "" : name + ": "), m_isTerminal(name.empty() && isatty(STDERR_FILENO) != 0) {}
 
 void ProgressBar::erase() const {
     if (m_isTerminal) std::fputs("\r\033[K", stderr);
@@ -21,9 +21,9 @@ void ProgressBar::progressed(const Progress& progress) {
         text += fmt::format("  {} left", formatDuration(*progress.left));
     }
     if (!m_isTerminal) {
-        if (progress.elapsed - m_lastLine < Seconds(10)) return;
+        if (progress.elapsed - m_lastLine < Seconds(isatty(STDERR_FILENO) != 0 ? 2 : 10)) return;
         m_lastLine = progress.elapsed;
-        fmt::print(stderr, "{}\n", text);
+        fmt::print(stderr, "{}{}\n", m_prefix, text);
         return;
     }
     constexpr std::size_t barWidth = 24;
@@ -40,7 +40,7 @@ void ProgressBar::progressed(const Progress& progress) {
 
 void ProgressBar::noted(const std::string& note) {
     erase();
-    fmt::print(stderr, "note: {}\n", note);
+    fmt::print(stderr, "{}note: {}\n", m_prefix, note);
 }
 
 }  // namespace hone::cli

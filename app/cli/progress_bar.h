@@ -7,7 +7,8 @@ namespace hone::cli {
 /// Shows a run on standard error: a bar on a terminal, and elsewhere a line now and then.
 class ProgressBar final : public TuneObserver {
 public:
-    ProgressBar();
+    /// With a `name`, others may be showing at the same time, so it prints named lines.
+    explicit ProgressBar(const std::string& name = "");
     ~ProgressBar() override { erase(); }
 
     void progressed(const Progress& progress) override;
@@ -16,6 +17,7 @@ public:
 private:
     void erase() const;
 
+    std::string m_prefix;
     bool m_isTerminal;
     Seconds m_lastLine{};
 };

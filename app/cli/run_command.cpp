@@ -9,6 +9,7 @@
 #include "core/data/npy.h"
 #include "core/exchange/csv.h"
 #include "core/exchange/json_values.h"
+#include "core/schedule/inspect.h"
 #include "core/schedule/run_once.h"
 #include "core/space/space.h"
 
@@ -38,10 +39,10 @@ Configuration chooseConfiguration(const Kernel& kernel, const std::vector<std::s
     return preferred && space.contains(*preferred) ? *preferred : space.enumerate()().value();
 }
 
-void saveBuffers(const Kernel& kernel, NamedBuffers& buffers, const std::filesystem::path& folder) {
+void saveBuffers(const RunOutcome& outcome, NamedBuffers& buffers, const std::filesystem::path& folder) {
     for (auto& [name, bytes] : buffers) {
         const ScalarType type =
-            std::ranges::find(kernel.arguments, name, &Argument::name)->type.scalar;
+            outcome.types.at(name);
         const std::size_t count = bytes.size() / sizeOf(type);
         create_directories(folder);
         writeFile(folder / (name + ".npy"), formatNpy({type, {count}, std::move(bytes)}),
@@ -49,17 +50,37 @@ void saveBuffers(const Kernel& kernel, NamedBuffers& buffers, const std::filesys
     }
 }
 
+int compileOnly(const Kernel& kernel, const Configuration& configuration, const RunArguments& arguments, bool json) {
+    const Inspection found = Inspector(interruptibleControl()).inspect(kernel, configuration, arguments.target.empty() ? arguments.device : arguments.target);
+    if (!found.note.empty()) fmt::print(stderr, "note: {}\n", found.note);
+    if (!found.log.empty()) fmt::print(stderr, "{}\n", found.log);
+    const Result result{.configuration = configuration, .status = found.compiled ? Status::Ok : Status::CompileError, .metrics = found.metrics, .limiter = found.limiter};
+    if (json) {
+        Json value = toJson({.parameters = kernel.parameters, .metrics = builtinMetrics()}, result);
+        value["target"] = found.target;
+        value["assembly"] = found.assembly;
+        fmt::print("{}\n", jsonText(value));
+    } else if (arguments.assembly) {
+        if (found.compiled && found.assembly.empty()) throw Error("this device's compiler gives no assembly");
+        fmt::print("{}", found.assembly);
+    } else {
+        fmt::print("{} for {}\n{}\n  {}\n", kernel.name, found.target, describe(kernel.parameters, configuration), found.compiled ? "compiled: " + formatResources(result) : "compile_error");
+    }
+    return found.compiled ? 0 : exitFailed;
+}
+
 }  // namespace
 
 int runCommand(const RunArguments& arguments, bool json) {
     const Kernel kernel = openKernel(arguments.project);
     const Configuration configuration = chooseConfiguration(kernel, arguments.settings);
-    RunOutcome outcome = runOnce(kernel, configuration,
+    if (!arguments.target.empty() || arguments.assembly) return compileOnly(kernel, configuration, arguments, json);
+ RunOutcome outcome = runOnce(kernel, configuration,
                                  {arguments.device, !arguments.noCheck,
                                   !arguments.saveInputs.empty(), !arguments.saveOutputs.empty()},
                                  interruptibleControl());
-    saveBuffers(kernel, outcome.inputs, arguments.saveInputs);
-    saveBuffers(kernel, outcome.outputs, arguments.saveOutputs);
+    saveBuffers(outcome, outcome.inputs, arguments.saveInputs);
+    saveBuffers(outcome, outcome.outputs, arguments.saveOutputs);
     for (const std::string& note : outcome.notes) fmt::print(stderr, "note: {}\n", note);
     if (!outcome.detail.log.empty()) fmt::print(stderr, "{}\n", outcome.detail.log);
 
@@ -71,6 +92,7 @@ int runCommand(const RunArguments& arguments, bool json) {
         value["message"] = outcome.detail.message;
         value["checking"] = nameOf(run.checking);
         value["samples_ms"] = outcome.detail.samples;
+ value["steps"] = toJson(outcome.detail.steps);
         fmt::print("{}\n", jsonText(value));
     } else {
         fmt::print("{} on {} ({})\n{}\n  {}: {}\n", run.kernel, run.device, run.deviceName,
@@ -78,7 +100,7 @@ int runCommand(const RunArguments& arguments, bool json) {
                    ok ? formatMeasured(run, result) : outcome.detail.message);
         if (const std::string resources = formatResources(result); !resources.empty())
             fmt::print("  {}\n", resources);
-        if (ok) fmt::print("{}\n", describeChecking(run.checking));
+        if (ok) fmt::print("{}{}\n", formatSteps(outcome.detail.steps), describeChecking(run.checking));
     }
     return ok ? 0 : exitFailed;
 }

@@ -17,7 +17,7 @@ Json countJson(const Count& count) {
 }
 
 Json argumentJson(const BoundArgument& argument, const Scope& scope) {
-    static constexpr std::array<const char*, 4> kinds{"buffer", "scalar", "local", "symbol"};
+    static constexpr std::array kinds{"buffer", "scalar", "local", "symbol", "struct", "texture", "tensor_map"};
     const Argument& definition = argument.definition;
     return {{"name", definition.name},
             {"kind", kinds.at(static_cast<std::size_t>(definition.kind))},
@@ -31,10 +31,11 @@ Json argumentJson(const BoundArgument& argument, const Scope& scope) {
 }
 
 Json launchJson(const Kernel& kernel, const Plan& plan) {
-    Json json{{"parameters", toJson(kernel.parameters, plan.configuration)},
-              {"block", plan.launch.block},
-              {"grid", plan.launch.grid},
-              {"shared_bytes", plan.launch.sharedBytes},
+    const Geometry first = plan.launch.steps().empty() ? Geometry() : plan.launch.steps().front().geometry;
+ Json json{{"parameters", toJson(kernel.parameters, plan.configuration)},
+              {"block", first.block},
+              {"grid", first.grid},
+              {"shared_bytes", first.sharedBytes}, {"launches", plan.launch.steps().size()},
               {"options", plan.build.options},
               {"defines", Json::object()},
               {"arguments", Json::array()}};
@@ -51,7 +52,7 @@ void printLaunches(const Kernel& kernel, const Space& space) {
     const Planner planner(kernel, {.api = nativeApi(source.language)}, false);
     const Json program{{"language", nameOf(source.language)},
                        {"source", source.text},
-                       {"entry", kernel.program.entry}};
+                       {"entry", kernel.program.steps.front().entry}};
     fmt::print(",\"kernel\":{},\"configurations\":[", jsonText(program));
     const char* separator = "\n";
     for (const auto next = space.enumerate(); const auto configuration = next();) {

@@ -12,7 +12,8 @@ namespace hone::cli {
 namespace {
 
 std::string formatEstimate(const Estimate& time) {
-    const std::string text = formatMilliseconds(time.value);
+    if (std::isnan(time.value)) return "-";
+ const std::string text = formatMilliseconds(time.value);
     return std::isnan(time.error)
                ? text
                : fmt::format("{} ± {:.1f}%", text, 100 * time.error / time.value);
@@ -55,7 +56,8 @@ std::string formatWinners(const Summary& summary) {
         text += fmt::format("  {:.2f} times as fast as the default configuration\n",
                             fallback->result.metrics[metric::Time] / best.metrics[metric::Time]);
     }
-    return summary.finalists.size() > 1 ? text + formatFinalists(summary) : text;
+    text += formatSteps(summary.steps);
+ return summary.finalists.size() > 1 ? text + formatFinalists(summary) : text;
 }
 
 std::string formatFront(const Summary& summary) {
@@ -97,13 +99,20 @@ std::string formatMeasured(const Run& run, const Result& result) {
         formatEstimate({result.metrics[metric::Time], result.metrics[metric::TimeError]})};
     for (std::size_t at = 0; at < run.metrics.size(); ++at) {
         const bool isRate = at == metric::Bandwidth || at == metric::Throughput;
-        if (std::isnan(result.metrics[at]) || (!isRate && at < metric::BuiltinCount)) continue;
+        if (std::isnan(result.metrics[at]) || (!isRate && at < metric::AbsoluteError)) continue;
         parts.push_back((isRate ? "" : run.metrics[at].name + " ") +
                         formatQuantity(result.metrics[at], run.metrics[at].unit));
     }
     if (result.impossible) parts.emplace_back("IMPOSSIBLE for its declared bytes");
     if (result.throttled) parts.emplace_back("throttled");
     return join(parts, ", ");
+}
+
+std::string formatSteps(std::span<const StepTime> steps) {
+    if (steps.empty()) return "";
+    std::vector<std::vector<std::string>> rows;
+    for (const StepTime& step : steps) rows.push_back({step.entry, fmt::format("{} ×", step.launches), formatMilliseconds(step.milliseconds)});
+    return "\nSteps, each timed by itself\n" + formatTable(rows);
 }
 
 std::string formatSweep(const SweepSummary& sweep) {

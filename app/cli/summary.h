@@ -7,6 +7,9 @@ namespace hone::cli {
 /// The time with its interval, the rates, and the user's metrics, on one line.
 std::string formatMeasured(const Run& run, const Result& result);
 
+/// A table, or nothing for no steps.
+std::string formatSteps(std::span<const StepTime> steps);
+
 std::string formatSweep(const SweepSummary& sweep);
 std::string formatSummary(const Summary& summary, const std::filesystem::path& database);
 

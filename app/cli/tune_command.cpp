@@ -10,6 +10,7 @@
 #include "core/exchange/csv.h"
 #include "core/exchange/json_values.h"
 #include "core/project/load.h"
+#include "core/schedule/each_device.h"
 #include "core/space/space.h"
 
 namespace hone::cli {
@@ -24,7 +25,7 @@ Json summaryJson(const Summary& summary) {
               {"run", run.id != 0 ? toJson(run) : Json()},
               {"ending", summary.ending},
               {"notes", summary.notes},
-              {"winners", Json::array()},
+              {"steps", toJson(summary.steps)}, {"winners", Json::array()},
               {"finalists", Json::array()},
               {"failures", Json::array()}};
     for (std::size_t at = 0; at < summary.counts.size(); ++at) {
@@ -98,6 +99,18 @@ Report reportOf(const SweepSummary& sweep, const TuneOptions& options) {
     return report;
 }
 
+/// One device's failure doesn't hide what the others found. Raises `status` to suit it.
+Report reportOf(const std::exception_ptr& failure, const std::string& device, int& status) {
+    try {
+        std::rethrow_exception(failure);
+    } catch (const Error& error) {
+        if (dynamic_cast<const InputError*>(&error) != nullptr) status = exitBadInput;
+        Report report{summaryJson({}), fmt::format("{} failed: {}\n", device, error.what())};
+        report.json["error"] = error.what();
+        return report;
+    }
+}
+
 }  // namespace
 
 int tuneCommand(const TuneArguments& arguments, bool json) {
@@ -125,22 +138,30 @@ int tuneCommand(const TuneArguments& arguments, bool json) {
                           Expression(values, {"--sweep"}));
     }
 
+    std::vector<std::string> devices = chooseDevices(arguments.devices);
+    if (arguments.share) {
+        if (devices.size() < 2) throw InputError("--share needs two or more --device options");
+        options.sharedWith.assign(devices.begin() + 1, devices.end());
+        devices.resize(1);
+    }
     Control& control = interruptibleControl();
+    std::vector<Report> reports(devices.size());
+    const std::vector<std::exception_ptr> failures = onEachDevice(devices, [&](std::size_t at) {
+        TuneOptions own = options;
+        own.device = devices[at];
+        ProgressBar bar(devices.size() > 1 ? own.device : "");
+        reports[at] = sizes.empty() ? reportOf(tune(kernel, own, bar, control), own) : reportOf(sweep(sizes, own, bar, control), own);
+    });
+
     Json all = Json::array();
     int status = 0;
-    for (const std::string& device :
-         arguments.devices.empty() ? std::vector<std::string>(1) : arguments.devices) {
-        options.device = device;
-        const Report report = [&] {
-            ProgressBar bar;
-            return sizes.empty() ? reportOf(tune(kernel, options, bar, control), options)
-                                 : reportOf(sweep(sizes, options, bar, control), options);
-        }();
-        if (!report.succeeded) status = exitFailed;
+    for (std::size_t at = 0; at < devices.size(); ++at) {
+        Report& report = reports[at];
+        if (failures[at] && devices.size() == 1) std::rethrow_exception(failures[at]);
+        if (failures[at]) report = reportOf(failures[at], devices[at], status);
+        if (!report.succeeded) status = std::max(status, exitFailed);
         all.push_back(report.json);
-        if (!json || !report.succeeded)
-            fmt::print(json ? stderr : stdout, "{}{}", all.size() > 1 ? "\n" : "", report.text);
-        if (control.stopped()) break;
+        if (!json || !report.succeeded) fmt::print(json || failures[at] ? stderr : stdout, "{}{}", at > 0 ? "\n" : "", report.text);
     }
     if (json) {
         Json first = all.front();

@@ -29,6 +29,10 @@ Descriptor openDeviceLock(const DeviceInfo& device) {
     return lock;
 }
 
+DeviceInfo hostDevice() {
+    return backendFor(Api::Host).devices().front();
+}
+
 void compileBatches(Channel& supervisor, const DeviceInfo& device) {
     // Compiling yields to measuring, and reuses its memory instead of faulting it in again.
     setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + (device.isCpu ? 0 : 10));
@@ -39,7 +43,9 @@ void compileBatches(Channel& supervisor, const DeviceInfo& device) {
     current_path(std::filesystem::temp_directory_path());
     while (const std::optional<Message> message = supervisor.awaitMessage()) {
         const Stopwatch watch;
-        BatchBuilt batch{compiler->compile(std::get<Batch>(*message).builds)};
+        const std::vector<Build>& builds = std::get<Batch>(*message).builds;
+        const bool isHostReference = isHost(builds.front().language) && device.api != Api::Host;
+        BatchBuilt batch{isHostReference ? backendFor(Api::Host).compiler(hostDevice())->compile(builds) : compiler->compile(builds)};
         batch.results.front().seconds = watch.elapsed().count();  // without this worker's start
         supervisor.send(batch);
     }
@@ -50,7 +56,7 @@ void runTrials(Channel& supervisor, const DeviceInfo& info) {
     Runner runner(*device, info, [&](const Deadline& deadline) {
         supervisor.send(deadline);
         supervisor.awaitSent();
-    });
+    }, [] { return backendFor(Api::Host).open(hostDevice()); });
     const Descriptor lock = openDeviceLock(info);
     while (const std::optional<Message> message = supervisor.awaitMessage()) {
         if (const auto* file = std::get_if<DataFile>(&*message)) {

@@ -82,7 +82,8 @@ CommandOutput runProgram(const Command& command) {
         }
         if (command.limit && watch.elapsed() > *command.limit)
             output.failure = "it ran longer than " + formatDuration(*command.limit);
-        if (output.out.size() + output.err.size() > mostOutput)
+        if (command.cancelled && command.cancelled()) output.failure = "it was stopped";
+ if (output.out.size() + output.err.size() > mostOutput)
             output.failure = "it printed more than " + formatBytes(mostOutput);
     }
     if (!output.failure.empty()) kill(command.limit ? -pid : pid, SIGKILL);

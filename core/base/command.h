@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 
 #include "core/base/text.h"
@@ -15,6 +16,8 @@ struct Command {
     /// With a limit it gets a process group of its own. Without, it stays in this process's, and so
     /// is frozen and killed with a worker.
     std::optional<Seconds> limit;
+    /// With a limit: asked often, and ends it by saying yes.
+    std::function<bool()> cancelled;
 };
 
 struct CommandOutput {

@@ -50,6 +50,8 @@ struct Build {
     /// Equal only for builds that give the same code.
     Hash key;
     Bytes source;
+    /// Equal for the builds of one program, whose sources differ at most in #pragma unroll lines.
+    Hash origin;
     std::vector<Define> defines;
     /// Two may have the same name.
     std::vector<Entry> entries;

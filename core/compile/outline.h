@@ -22,6 +22,7 @@ public:
     void requireName(const std::string& name, std::string_view role, const Location& namedAt) const;
     /// It has an `#include MACRO`, so there is no telling which file it reads.
     [[nodiscard]] bool computesInclude() const { return m_computesInclude; }
+    [[nodiscard]] const Hash& sourceHash() const { return m_sourceHash; }
     /// The macros that it defines or undefines.
     [[nodiscard]] const std::set<std::string>& macros() const { return m_macros; }
     /// Its #include lines, where they mean the same at the very top of a program.

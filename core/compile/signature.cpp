@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 namespace hone {
 namespace {
 
@@ -9,11 +11,16 @@ std::string spelling(const SignatureEntry& entry) {
     return (entry.local ? "__local " : "") + entry.type + (entry.pointer ? "*" : "");
 }
 
+/// A step's own scalar, as if it were one of the kernel's arguments.
+Argument definitionOf(const Launch& launch, const BoundOperand& operand, const Location& program) {
+    if (operand.position) return launch.arguments[*operand.position].definition;
+    return {.name = operand.type.name() + "(...)", .kind = Argument::Kind::Scalar, .type = operand.type, .location = program};
+}
+
 std::string spelling(const Argument& argument) {
-    const char* kind = argument.kind == Argument::Kind::Scalar  ? "a scalar"
-                       : argument.kind == Argument::Kind::Local ? "local memory"
-                                                                : "a buffer";
-    return fmt::format("{} of {}", kind, argument.type.name());
+    static constexpr std::array kinds{"a buffer", "a scalar", "local memory", "a symbol", "a struct", "a texture", "a tensor map"};
+    const char* kind = kinds.at(static_cast<std::size_t>(argument.kind));
+    return argument.members.empty() ? fmt::format("{} of {}", kind, argument.type.name()) : kind;
 }
 
 std::optional<DataType> knownType(const std::string& name) {
@@ -25,6 +32,11 @@ std::optional<DataType> knownType(const std::string& name) {
 }
 
 bool fits(const Argument& argument, const SignatureEntry& entry) {
+    if (!argument.members.empty()) {  // a texture object is a 64-bit handle, or on AMD a pointer
+        const std::optional<DataType> plain = knownType(entry.type);
+        if (argument.kind == Argument::Kind::Texture) return entry.pointer ? !plain : plain == DataType{ScalarType::UInt64};
+        return !entry.pointer && (!plain || plain->lanes > 1);
+    }
     if (entry.pointer != (argument.kind != Argument::Kind::Scalar)) return false;
     if (entry.local != (argument.kind == Argument::Kind::Local)) return false;
     const std::optional<DataType> declared = knownType(entry.type);
@@ -39,32 +51,38 @@ bool fits(const Argument& argument, const SignatureEntry& entry) {
     return alike || rawBits;
 }
 
+std::optional<InputError> mismatchOf(const Program& program, const Launch& launch, const BoundStep& step, std::span<const SignatureEntry> signature) {
+    const std::string& entry = launch.entries[step.function].name;
+    if (step.operands.size() != signature.size()) {
+        std::vector<std::string> types;
+        for (const SignatureEntry& parameter : signature) types.push_back(spelling(parameter));
+        return InputError(program.location, fmt::format("{}({}) takes {} arguments, but the project gives {}", entry, join(types, ", "), types.size(), step.operands.size()));
+    }
+    for (std::size_t at = 0; at < signature.size(); ++at) {
+        const Argument passed = definitionOf(launch, step.operands[at], program.location);
+        if (fits(passed, signature[at])) continue;
+        return InputError(passed.location, fmt::format("'{}' is {}, but argument {} of {} is {}", passed.name, spelling(passed), at + 1, entry, spelling(signature[at])));
+    }
+    return {};
+}
+
 }  // namespace
 
-std::optional<InputError> signatureMismatch(const Program& program,
-                                            std::span<const Argument> arguments,
-                                            const Binary& binary) {
-    if (binary.functions.empty() || !binary.functions.front().signature) return {};
-    const std::vector<SignatureEntry>& signature = *binary.functions.front().signature;
-    std::vector<const Argument*> passed;
-    for (const Argument& argument : arguments) {
-        if (argument.kind != Argument::Kind::Symbol) passed.push_back(&argument);
+std::vector<SignatureEntry> signatureOf(const Launch& launch, const BoundStep& step) {
+    std::vector<SignatureEntry> signature;
+    for (const BoundOperand& operand : step.operands) {
+        const Argument passed = definitionOf(launch, operand, {});
+        signature.push_back({passed.members.empty() ? passed.type.name() : "struct", passed.kind == Argument::Kind::Buffer});
     }
-    if (passed.size() != signature.size()) {
-        std::vector<std::string> types;
-        types.reserve(signature.size());
-        for (const SignatureEntry& entry : signature) types.push_back(spelling(entry));
-        return InputError(
-            program.location,
-            fmt::format("{}({}) takes {} arguments, but the project gives {}", program.entry,
-                        join(types, ", "), types.size(), passed.size()));
-    }
-    for (std::size_t at = 0; at < passed.size(); ++at) {
-        if (fits(*passed[at], signature[at])) continue;
-        return InputError(
-            passed[at]->location,
-            fmt::format("'{}' is {}, but argument {} of {} is {}", passed[at]->name,
-                        spelling(*passed[at]), at + 1, program.entry, spelling(signature[at])));
+    return signature;
+}
+
+std::optional<InputError> signatureMismatch(const Program& program, const Launch& launch, const Binary& binary) {
+    std::set<std::size_t> seen;
+    for (const BoundStep& step : launch.steps()) {
+        if (step.function >= binary.functions.size() || !seen.insert(step.origin).second) continue;
+        const auto& signature = binary.functions[step.function].signature;
+        if (auto mismatch = signature ? mismatchOf(program, launch, step, *signature) : std::nullopt) return mismatch;
     }
     return {};
 }

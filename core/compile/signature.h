@@ -1,13 +1,13 @@
 #pragma once
 
-#include "core/compile/build.h"
-#include "core/project/project.h"
+#include "core/measure/trial.h"
 
 namespace hone {
 
-/// How the arguments differ from the compiled function's parameters, if they do.
-std::optional<InputError> signatureMismatch(const Program& program,
-                                            std::span<const Argument> arguments,
-                                            const Binary& binary);
+/// What a step passes, with Hone's names of types, or "struct".
+std::vector<SignatureEntry> signatureOf(const Launch& launch, const BoundStep& step);
+
+/// How the arguments differ from the compiled functions' parameters, if they do.
+std::optional<InputError> signatureMismatch(const Program& program, const Launch& launch, const Binary& binary);
 
 }  // namespace hone

@@ -5,10 +5,11 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstdlib>
 #include <limits>
 
 #include "core/base/parallel.h"
-#include "core/expr/arrays.h"
+
 
 namespace hone {
 namespace {
@@ -160,6 +161,21 @@ void drawNormal(const Target& target, const Fill& fill, double mean, double devi
     });
 }
 
+void drawAsC(const Target& target, unsigned seed) {
+    std::array<std::int32_t, 32> state{};  // the size of rand()'s own
+    random_data generator{};
+    initstate_r(seed, reinterpret_cast<char*>(state.data()), sizeof state, &generator);
+    std::array<double, chunkSize> numbers;
+    for (std::size_t first = 0; first < target.count; first += chunkSize) {
+        for (double& number : numbers) {
+            std::int32_t drawn = 0;
+            random_r(&generator, &drawn);
+            number = static_cast<double>(drawn) / RAND_MAX;
+        }
+        storeScalars(numbers.data(), std::min(chunkSize, target.count - first), target.type, target.at(first));
+    }
+}
+
 void copyFile(const Target& target, const Fill& fill, std::string_view content) {
     if (content.size() != target.count * sizeOf(target.type)) {
         throw InputError(fill.location, fmt::format("the file holds {} {} values, but the "
@@ -173,13 +189,13 @@ void copyFile(const Target& target, const Fill& fill, std::string_view content) 
 }  // namespace
 
 void generate(const Fill& fill, const Scope& scope, std::string_view fileContent, ScalarType type,
-              std::size_t count, void* out) {
+              std::size_t count, void* out, const Arrays& arrays) {
     const Target target{type, count, out};
     switch (fill.kind) {
     case Fill::Kind::None:
         break;
     case Fill::Kind::Formula:
-        evaluateElements(fill.first, scope, {}, type, count, out);
+        evaluateElements(fill.first, scope, arrays, type, count, out);
         break;
     case Fill::Kind::Uniform:
         if (isFloat(type)) {
@@ -193,7 +209,10 @@ void generate(const Fill& fill, const Scope& scope, std::string_view fileContent
     case Fill::Kind::Normal:
         drawNormal(target, fill, fill.first.number(scope), fill.second.number(scope));
         break;
-    case Fill::Kind::File:
+    case Fill::Kind::CRandom:
+ drawAsC(target, static_cast<unsigned>(fill.first.integer(scope)));
+ break;
+ case Fill::Kind::File:
         copyFile(target, fill, fileContent);
         break;
     }

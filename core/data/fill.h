@@ -4,7 +4,7 @@
 
 #include "core/base/hash.h"
 #include "core/data/types.h"
-#include "core/expr/expression.h"
+#include "core/expr/arrays.h"
 
 namespace hone {
 
@@ -17,6 +17,8 @@ struct Fill {
         Normal,    ///< mean `first`, deviation `second`
         Integers,  ///< whole numbers in [first, second)
         File,      ///< the entry `file` of Kernel::dataFiles
+        CRandom,  ///< rand() / RAND_MAX of the GNU C library, after srand(first)
+
     };
 
     Kind kind = Kind::None;
@@ -29,8 +31,9 @@ struct Fill {
 };
 
 /// Writes `count` scalars to `out`, on all cores. The result depends only on the arguments.
-/// `fileContent` is for Kind::File, and must hold exactly `count` scalars. Throws InputError.
+/// `fileContent` is for Kind::File, and must hold exactly `count` scalars. A formula may read
+/// `arrays`. Throws InputError.
 void generate(const Fill& fill, const Scope& scope, std::string_view fileContent, ScalarType type,
-              std::size_t count, void* out);
+              std::size_t count, void* out, const Arrays& arrays = {});
 
 }  // namespace hone

@@ -10,6 +10,7 @@
 #include <map>
 #include <vector>
 
+#include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/data/transform.h"
 
@@ -247,6 +248,18 @@ void storeScalars(const double* from, std::size_t count, ScalarType type, void* 
 
 void storeScalars(const std::int64_t* from, std::size_t count, ScalarType type, void* to) {
     store(from, count, type, to);
+}
+
+void convertScalars(const ArrayView& from, ScalarType type, void* to) {
+    constexpr std::size_t chunk = 1 << 14;
+    const auto through = [&]<class Wide>(Wide) {
+        parallelFor(from.count, chunk, [&](std::size_t first, std::size_t last) {
+            std::array<Wide, chunk> wide;
+            load(from, first, last - first, wide.data());
+            store(wide.data(), last - first, type, static_cast<char*>(to) + first * sizeOf(type));
+        });
+    };
+    isFloat(from.type) || isFloat(type) ? through(double{}) : through(std::int64_t{});
 }
 
 }  // namespace hone

@@ -66,4 +66,7 @@ void gatherScalars(const ArrayView& from, const std::int64_t* positions, std::si
 void storeScalars(const double* from, std::size_t count, ScalarType type, void* to);
 void storeScalars(const std::int64_t* from, std::size_t count, ScalarType type, void* to);
 
+/// Stores all of `from` as `type`, on all cores.
+void convertScalars(const ArrayView& from, ScalarType type, void* to);
+
 }  // namespace hone

@@ -72,4 +72,11 @@ std::string jsonText(const Json& json, int indent) {
     return json.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
 
+Json toJson(std::span<const StepTime> steps) {
+    Json list = Json::array();
+    for (const StepTime& step : steps)
+        list.push_back({{"entry", step.entry}, {"launches", step.launches}, {"time_ms", step.milliseconds}});
+    return list;
+}
+
 }  // namespace hone

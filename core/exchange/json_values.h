@@ -21,4 +21,6 @@ Json toJson(const Run& run);
 /// Bytes that are not UTF-8, as a compiler's log can hold, become U+FFFD.
 std::string jsonText(const Json& json, int indent = -1);
 
+Json toJson(std::span<const StepTime> steps);
+
 }  // namespace hone

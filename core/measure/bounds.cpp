@@ -14,21 +14,6 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little, "scalars are read from their low bytes");
 
-double defaultRelative(ScalarType type) {
-    switch (type) {
-    case ScalarType::Float64:
-        return 1e-11;
-    case ScalarType::Float32:
-        return 1e-4;
-    case ScalarType::Float16:
-        return 5e-3;
-    case ScalarType::BFloat16:
-        return 2e-2;
-    default:
-        return 0;
-    }
-}
-
 double scalarAt(const ArrayView& array, std::size_t index) {
     double value = 0;
     loadScalars(array, index, 1, &value);
@@ -109,6 +94,25 @@ void boundChunk(const ArrayView& expected, const std::uint8_t* mask, const Allow
 }
 
 }  // namespace
+
+double defaultRelative(ScalarType type) {
+    switch (type) {
+    case ScalarType::Float64:
+        return 1e-11;
+    case ScalarType::Float32:
+        return 1e-4;
+    case ScalarType::Float16:
+        return 5e-3;
+    case ScalarType::BFloat16:
+        return 2e-2;
+    case ScalarType::Float8E4M3:
+        return 0.125;
+    case ScalarType::Float8E5M2:
+        return 0.25;
+    default:
+        return 0;
+    }
+}
 
 double Allowance::at(double expected) const {
     return relative * std::abs(expected) + absolute;

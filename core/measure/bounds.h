@@ -12,6 +12,8 @@ struct Allowance {
     [[nodiscard]] double at(double expected) const;
 };
 
+double defaultRelative(ScalarType type);
+
 /// For single elements: unset parts follow from the type and the typical size of `expected`.
 /// Elements where `mask` is 0 are not looked at.
 Allowance elementAllowance(const Tolerance& tolerance, const ArrayView& expected,

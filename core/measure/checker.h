@@ -4,25 +4,32 @@
 
 namespace hone {
 
+/// The outputs of a launch that need a reference, by their positions.
+using Outputs = std::map<std::size_t, HostBuffer>;
+
 /// Judges what a launch left in its buffers.
 class Checker {
 public:
     Checker(Device& device, Workspace& workspace);
 
     /// Runs a launch once, from its initial data.
-    using RunReference = std::function<void(const Launch&)>;
+    using RunReference = std::function<Outputs(const Launch&)>;
 
     /// Works out what the outputs must hold. Call it before the trial's launch, since references
     /// run in the same buffers.
     void prepare(const Trial& trial, const RunReference& run, std::vector<std::string>& notes);
-    /// Sets the status, message and agreement.
+    /// Sets the status, message, agreement and errors.
     void judge(const Trial& trial, Measurement& measurement);
 
 private:
-    void prepareExpected(const Launch& launch, const BoundArgument& output);
-    /// Takes what the output now holds as right. Says why agreeing with it proves nothing, if so.
-    std::optional<std::string_view> learnFrom(const Launch& reference, const BoundArgument& output);
-    std::optional<std::string> failedStatement(const Launch& launch, const BoundArgument& output);
+    void prepareExpected(const Trial& trial, const BoundArgument& output);
+    /// Takes `after`, the reference's output at this position, as right. Says why agreeing with it
+    /// proves nothing, if so.
+    std::optional<std::string_view> learnFrom(const Trial& trial, const Launch& reference, std::size_t position, HostBuffer after);
+    /// `right` has this type, and is kept if the trial measures errors.
+    void demand(const Trial& trial, const Hash& key, const BoundArgument& output, HostBuffer right, ScalarType type, std::vector<std::uint8_t> mask);
+    std::optional<std::string> failedStatement(const Trial& trial, const BoundArgument& output, Measurement& measurement);
+    void measureErrorsOf(const Trial& trial, Measurement& measurement);
     /// With a reference: only the outputs that need one. Without: all else.
     std::optional<std::string> scan(const Trial& trial, const Launch* reference);
 

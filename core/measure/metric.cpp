@@ -17,6 +17,10 @@ const std::vector<Metric>& builtinMetrics() {
         {"block_multiple", "Block multiple", "", Better::Lower},
         {"clock_mhz", "Clock", "MHz", Better::Higher},
         {"compile_ms", "Compile time", "ms", Better::Lower},
+        {"error_abs", "Absolute error", "", Better::Lower},
+        {"error_rel", "Relative error", "", Better::Lower},
+        {"error_rms", "RMS error", "", Better::Lower},
+        {"error_nrms", "Normalised RMS error", "", Better::Lower},
     };
     return metrics;
 }

@@ -33,6 +33,10 @@ enum Index : std::uint8_t {
     BlockMultiple,
     Clock,
     CompileTime,
+    AbsoluteError,
+    RelativeError,
+    RmsError,
+    NormalisedError,
     BuiltinCount,
 };
 }  // namespace metric

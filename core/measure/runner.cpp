@@ -1,28 +1,20 @@
 #include "core/measure/runner.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <thread>
+#include <list>
 
 #include "core/base/stopwatch.h"
-#include "core/measure/statistics.h"
+#include "core/measure/host_reference.h"
 
 namespace hone {
-namespace {
 
-constexpr double throttledBelow = 0.75;
-
-}  // namespace
-
-Runner::Runner(Device& device, const DeviceInfo& info,
-               std::function<void(const Deadline&)> announce)
-    : m_device(device),
-      m_info(info),
+Runner::Runner(Device& device, DeviceInfo info, Announce announce, std::function<std::unique_ptr<Device>()> openHost)
+    : m_info(std::move(info)),
       m_announce(std::move(announce)),
-      m_workspace(device, info),
+      m_openHost(std::move(openHost)),
+      m_workspace(device, m_info),
       m_checker(device, m_workspace),
-      m_reachableMhz(info.clockMhz) {}
+      m_sampler(device, m_info, m_workspace, m_announce) {}
 
 Measurement Runner::run(const Trial& trial) {
     Measurement measurement;
@@ -43,120 +35,87 @@ Measurement Runner::run(const Trial& trial) {
 }
 
 void Runner::measure(const Trial& trial, Measurement& measurement) {
-    Stopwatch watch;
-    const Launch& candidate = trial.launch;
     m_workspace.beginTrial();
-    for (const auto& [name, array] : m_workspace.arrays(candidate)) {
-        if (!trial.wantInputs) break;
-        measurement.inputs[name].assign(static_cast<const char*>(array.data),
-                                        array.count * sizeOf(array.type));
-    }
-    if (trial.check) {
-        m_checker.prepare(
-            trial, [&](const Launch& reference) { runReference(trial, reference); },
-            measurement.notes);
-    }
-    const Call call = m_workspace.bind(candidate);
-    measurement.seconds[0] = watch.lap().count();
-
-    if (trial.sampling.count) {
-        collect(trial, call, *trial.sampling.count, measurement);
-        measurement.seconds[2] = watch.lap().count();
-        return;
-    }
-    const Sample first = launch(trial, candidate, call, 1, true).front();
-    if (trial.check) m_checker.judge(trial, measurement);
-    for (const BoundArgument& output : candidate.arguments) {
-        if (!trial.wantOutputs || !output.isOutput()) continue;
-        measurement.outputs[output.definition.name] =
-            m_workspace.download(output, candidate.scope).text();
-    }
-    if (measurement.status == Status::Wrong) restoreInputs(candidate);
-    measurement.seconds[1] = watch.lap().count();
+    std::optional<Sample> first;
+    if (trial.check || !trial.sampling.count) first = check(trial, measurement);
     if (measurement.status != Status::Ok) return;
-
-    // A CPU's first launch can include loading the code, so it is only ever a warm-up.
-    const bool atSpeed = !(first.clockMhz < throttledBelow * m_info.clockMhz);
-    if (!m_info.isCpu && !trial.sampling.warmCache && atSpeed &&
-        hopelessAtOnce(first.milliseconds, trial.sampling.best)) {
-        measurement.samples.push_back(static_cast<float>(first.milliseconds));
-        measurement.clockMhz = first.clockMhz;
-        return;
-    }
-    while (const unsigned wanted = samplesWanted(measurement.samples, trial.sampling.best,
-                                                 watch.elapsed().count() * 1e3)) {
-        collect(trial, call, wanted, measurement);
-    }
-    measurement.seconds[2] = watch.lap().count();
+    const Stopwatch watch;
+    m_sampler.collect(trial, first, measurement);
+    if (!trial.checksum.empty()) measurement.checksum = checksum(trial);
+    if (trial.wantSteps && trial.launch.steps().size() > 1) measurement.steps = m_sampler.timeSteps(trial);
+    measurement.seconds[2] = watch.elapsed().count();
 }
 
-void Runner::runReference(const Trial& trial, const Launch& reference) {
+Sample Runner::check(const Trial& trial, Measurement& measurement) {
+    Stopwatch watch;
+    const Launch& candidate = trial.launch;
+    if (trial.check) {
+        m_checker.prepare(trial, [&](const Launch& reference) { return runReference(trial, reference); }, measurement.notes);
+    }
+    const std::vector<Call> calls = m_workspace.bind(candidate);
+    measurement.seconds[0] = watch.lap().count();
+
+    const Sample first = m_sampler.runFresh(trial, candidate, calls);
+    if (trial.check) m_checker.judge(trial, measurement);
+    for (const BoundArgument& argument : candidate.arguments) {
+        const Argument& definition = argument.definition;
+        if (trial.wantInputs && (argument.onDevice() || definition.fill.kind != Fill::Kind::None))
+            measurement.inputs[definition.name] = m_workspace.content(argument, candidate).text();
+        if (trial.wantOutputs && argument.isWritten())
+            measurement.outputs[definition.name] = m_workspace.download(argument, candidate).text();
+        if (measurement.status == Status::Wrong && argument.onDevice() && !argument.isWritten())
+            m_workspace.restore(argument, candidate);
+    }
+    measurement.seconds[1] = watch.lap().count();
+    return first;
+}
+
+Outputs Runner::runReference(const Trial& trial, const Launch& reference) {
+    std::string cause;
+    try {
+        if (!reference.onHost || m_info.api == Api::Host) return runHere(trial, reference);
+        if (!m_host) m_host = m_openHost();
+        m_announce(trial.deadlineOf(reference));
+        Outputs outputs = runOnHost(*m_host, m_workspace, reference);
+        m_announce({});
+        return outputs;
+    } catch (const LaunchRefused& refusal) {
+        cause = refusal.what();
+    } catch (const DeviceFault& fault) {
+        cause = fault.what();
+    }
+    throw Error("the reference failed: " + cause);
+}
+
+Outputs Runner::runHere(const Trial& trial, const Launch& reference) {
     Trial inputsOnly{.launch = reference, .helpers = trial.helpers};
     for (BoundArgument& argument : inputsOnly.launch.arguments) {
         argument.definition.check = {};
         argument.expectKey = {};
     }
+    m_sampler.runFresh(trial, reference, m_workspace.bind(reference));
     Measurement verdict;
-    try {
-        launch(trial, reference, m_workspace.bind(reference), 1, true);
-        m_checker.judge(inputsOnly, verdict);
-    } catch (const LaunchRefused& refusal) {
-        verdict.message = refusal.what();
-    } catch (const DeviceFault& fault) {
-        verdict.message = fault.what();
+    m_checker.judge(inputsOnly, verdict);
+    if (!verdict.message.empty()) throw DeviceFault(verdict.message);
+    Outputs outputs;
+    for (std::size_t at = 0; at < reference.arguments.size(); ++at) {
+        if (reference.arguments[at].needsReference())
+            outputs.emplace(at, m_workspace.download(reference.arguments[at], reference));
     }
-    if (!verdict.message.empty()) throw Error("the reference failed: " + verdict.message);
+    return outputs;
 }
 
-void Runner::restoreInputs(const Launch& launch) {
+double Runner::checksum(const Trial& trial) {
+    const Launch& launch = trial.timedLaunch();
+    const std::vector<std::string> names = trial.checksum.names();
+    std::list<HostBuffer> contents;
+    Arrays arrays;
     for (const BoundArgument& argument : launch.arguments) {
-        if (argument.definition.kind == Argument::Kind::Buffer && !argument.isOutput()) {
-            m_workspace.restore(argument, launch.scope);
-        }
+        const Argument& definition = argument.definition;
+        if (argument.isWritten() && std::ranges::count(names, definition.name) > 0)
+            arrays[definition.name] = contents.emplace_back(m_workspace.download(argument, launch)).view(definition.type.scalar);
     }
-}
-
-std::vector<Sample> Runner::launch(const Trial& trial, const Launch& what, const Call& call,
-                                   unsigned count, bool poison) {
-    const bool isReference = &what != &trial.launch;
-    // A reference is written to be plain, not quick.
-    m_announce({trial.timeout * (isReference ? 10 : count), isReference});
-    std::vector<Sample> samples = m_device.time({&call, 1}, count, trial.helpers, [&] {
-        for (const BoundArgument& argument : what.arguments) {
-            if (argument.isOutput() &&
-                (poison || argument.definition.fill.kind != Fill::Kind::None)) {
-                m_workspace.restore(argument, what.scope);
-            }
-        }
-        // Where the first launch is never a sample, it needs no cold cache.
-        if (!trial.sampling.warmCache && !(poison && m_info.isCpu)) m_workspace.flushCache();
-    });
-    m_announce({});
-    return samples;
-}
-
-void Runner::collect(const Trial& trial, const Call& call, unsigned count,
-                     Measurement& measurement) {
-    constexpr int mostPauses = 3;
-    for (int pauses = 0;; ++pauses) {
-        const std::vector<Sample> samples = launch(trial, trial.launch, call, count, false);
-        std::vector<float> clocks(samples.size());
-        std::ranges::transform(samples, clocks.begin(), &Sample::clockMhz);
-        const double clock = m_info.clockMhz > 0 ? estimate(clocks).value : unknown;
-        if (clock < throttledBelow * m_reachableMhz) {
-            if (pauses < mostPauses) {
-                std::this_thread::sleep_for(std::chrono::milliseconds(50 << pauses));
-                continue;
-            }
-            m_reachableMhz = clock;
-        }
-        measurement.clockMhz = clock;
-        measurement.throttled |= clock < throttledBelow * m_info.clockMhz;
-        for (const Sample& sample : samples) {
-            measurement.samples.push_back(static_cast<float>(sample.milliseconds));
-        }
-        return;
-    }
+    return evaluateOver(trial.checksum, launch.scope, arrays).number();
 }
 
 }  // namespace hone

@@ -1,13 +1,15 @@
 #pragma once
 
 #include "core/measure/checker.h"
+#include "core/measure/sampler.h"
 
 namespace hone {
 
 /// Checks and times trials on one device.
 class Runner {
 public:
-    Runner(Device& device, const DeviceInfo& info, std::function<void(const Deadline&)> announce);
+    /// `openHost` is called if a host function is the reference for another device.
+    Runner(Device& device, DeviceInfo info, Announce announce, std::function<std::unique_ptr<Device>()> openHost);
 
     Workspace& workspace() { return m_workspace; }
 
@@ -16,20 +18,19 @@ public:
 
 private:
     void measure(const Trial& trial, Measurement& measurement);
-    void runReference(const Trial& trial, const Launch& reference);
-    void restoreInputs(const Launch& launch);
-    /// `poison` also restores the outputs that have no fill, which only checking needs.
-    std::vector<Sample> launch(const Trial& trial, const Launch& what, const Call& call,
-                               unsigned count, bool poison);
-    void collect(const Trial& trial, const Call& call, unsigned count, Measurement& measurement);
+    /// Runs the trial's launch once, and judges it if the trial says so.
+    Sample check(const Trial& trial, Measurement& measurement);
+    Outputs runReference(const Trial& trial, const Launch& reference);
+    Outputs runHere(const Trial& trial, const Launch& reference);
+    double checksum(const Trial& trial);
 
-    Device& m_device;
     DeviceInfo m_info;
-    std::function<void(const Deadline&)> m_announce;
+    Announce m_announce;
+    std::function<std::unique_ptr<Device>()> m_openHost;
+    std::unique_ptr<Device> m_host;
     Workspace m_workspace;
     Checker m_checker;
-    /// The clock worth waiting for. It falls once waiting has proved useless.
-    double m_reachableMhz;
+    Sampler m_sampler;
 };
 
 }  // namespace hone

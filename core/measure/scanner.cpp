@@ -32,7 +32,7 @@ std::vector<Scanner::Stretch> Scanner::stretchesOf(std::span<const Demand> deman
         };
         const std::uint64_t guard = guardBytes / sizeOf(demand.argument->definition.type.scalar);
         const std::uint64_t count = demand.argument->count;
-        if (!demand.argument->isOutput()) {
+        if (!demand.argument->isWritten()) {
             add(0, count + 2 * guard, false);
             continue;
         }

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 namespace hone {
@@ -22,6 +23,13 @@ inline std::string_view nameOf(Status status) {
 inline std::string_view nameOf(Limiter limiter) {
     return limiterNames.at(static_cast<std::size_t>(limiter));
 }
+
+/// All launches of one step in one run of a sequence, each timed by itself.
+struct StepTime {
+    std::string entry;
+    unsigned launches = 0;
+    double milliseconds = 0;
+};
 
 /// A time and half the width of its 95% interval, in milliseconds. One sample has a NaN error.
 struct Estimate {

@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "core/measure/bounds.h"
+#include "core/measure/calls.h"
 
 namespace hone {
 namespace {
@@ -69,9 +70,9 @@ bool Workspace::evictOne() {
     return true;
 }
 
-std::unique_ptr<DeviceMemory> Workspace::allocate(std::size_t bytes, const Argument& argument) {
+std::unique_ptr<DeviceMemory> Workspace::allocate(std::size_t bytes, const Argument& argument, Placement placement) {
     do {
-        if (auto memory = m_device.allocate(bytes, Placement::Device)) return memory;
+        if (auto memory = m_device.allocate(bytes, placement)) return memory;
     } while (evictOne());
     throw InputError(argument.location,
                      fmt::format("{} has no room left for '{}' ({}) and the copies that check it",
@@ -98,43 +99,65 @@ bool Workspace::dropDamaged() {
                if (item.lastTrial != m_trial) return false;
                if (const auto* data = std::get_if<Buffer>(&item.data))
                    return !isIntact(data->initial);
-               return !isIntact(std::get<Bounds>(item.data).low) ||
-                      !isIntact(std::get<Bounds>(item.data).span);
+               const auto* bounds = std::get_if<Bounds>(&item.data);
+return bounds != nullptr && (!isIntact(bounds->low) || !isIntact(bounds->span));
            }) > 0;
 }
 
-Buffer& Workspace::buffer(const BoundArgument& argument, const Scope& scope) {
-    if (const auto known = m_items.find(argument.contentKey); known != m_items.end()) {
-        Buffer& data = std::get<Buffer>(known->second.data);
+template <class Data>
+Data* Workspace::find(const Hash& key) {
+    const auto known = m_items.find({key, typeid(Data)});
+    if (known == m_items.end()) return nullptr;
+    Data& data = std::get<Data>(known->second.data);
+    if constexpr (std::is_same_v<Data, Buffer>) {
         // While it lay unused, nobody checked whether a stray write hit it.
-        if (std::exchange(known->second.lastTrial, m_trial) + 1 < m_trial && data.working) {
+        if (known->second.lastTrial + 1 < m_trial)
             m_device.copy(*data.initial.memory, *data.working, data.initial.bytes);
-        }
-        return data;
     }
-    const Argument& definition = argument.definition;
-    Buffer made{HostBuffer(argument.bytes())};
-    if (definition.fill.kind == Fill::Kind::None) {
-        std::memset(made.host.content(), poisonByte(definition.type.scalar), argument.bytes());
+    known->second.lastTrial = m_trial;
+    return &data;
+}
+
+template <class Data>
+Data& Workspace::keep(const Hash& key, Data data, std::size_t bytes) {
+    Item item{std::move(data), bytes, m_trial};
+    return std::get<Data>(m_items.insert_or_assign({key, typeid(Data)}, std::move(item)).first->second.data);
+}
+
+const HostBuffer& Workspace::exactContent(const BoundArgument& argument, const Launch& launch) {
+    if (const HostBuffer* known = find<HostBuffer>(argument.exactKey)) return *known;
+    const Fill& fill = argument.definition.fill;
+    const std::size_t bytes = argument.count * sizeOf(argument.exactType);
+    HostBuffer made(bytes);
+    generate(fill, launch.scope, file(fill), argument.exactType, argument.count, made.content(), arrays(fill.first, launch));
+    return keep(argument.exactKey, std::move(made), bytes);
+}
+
+const HostBuffer& Workspace::content(const BoundArgument& argument, const Launch& launch) {
+    const ScalarType type = argument.definition.type.scalar;
+    const bool filled = argument.definition.fill.kind != Fill::Kind::None;
+    if (filled && type == argument.exactType) return exactContent(argument, launch);
+    if (const HostBuffer* known = find<HostBuffer>(argument.contentKey)) return *known;
+    HostBuffer made(argument.bytes());
+    if (filled) {
+        convertScalars(exactContent(argument, launch).view(argument.exactType), type, made.content());
     } else {
-        generate(definition.fill, scope, file(definition.fill), definition.type.scalar,
-                 argument.count, made.host.content());
+        std::memset(made.content(), poisonByte(type), argument.bytes());
     }
-    if (definition.kind == Argument::Kind::Buffer) {
-        made.initial = upload(made.host, definition);
-        made.working = allocate(made.host.wholeBytes(), definition);
-        m_device.copy(*made.initial.memory, *made.working, made.host.wholeBytes());
-    }
-    Item item{std::move(made), 2 * argument.bytes(), m_trial};
-    return std::get<Buffer>(
-        m_items.emplace(argument.contentKey, std::move(item)).first->second.data);
+    return keep(argument.contentKey, std::move(made), argument.bytes());
+}
+
+Buffer& Workspace::buffer(const BoundArgument& argument, const Launch& launch) {
+    if (Buffer* known = find<Buffer>(argument.contentKey)) return *known;
+    const Argument& definition = argument.definition;
+    Buffer made{upload(content(argument, launch), definition)};
+    made.working = allocate(made.initial.bytes, definition, definition.placement);
+    m_device.copy(*made.initial.memory, *made.working, made.initial.bytes);
+    return keep(argument.contentKey, std::move(made), 2 * argument.bytes());
 }
 
 Bounds* Workspace::bounds(const Hash& key) {
-    const auto known = m_items.find(key);
-    if (known == m_items.end()) return nullptr;
-    known->second.lastTrial = m_trial;
-    return &std::get<Bounds>(known->second.data);
+    return find<Bounds>(key);
 }
 
 Bounds& Workspace::storeBounds(const Hash& key, const BoundArgument& output,
@@ -143,47 +166,35 @@ Bounds& Workspace::storeBounds(const Hash& key, const BoundArgument& output,
     const HostBuffer span(output.bytes());
     makeBounds(expected, mask, elementAllowance(output.definition.tolerance, expected, mask),
                low.content(), span.content());
-    Item item{Bounds{upload(low, output.definition), upload(span, output.definition)},
-              2 * output.bytes(), m_trial};
-    return std::get<Bounds>(m_items.insert_or_assign(key, std::move(item)).first->second.data);
+    return keep(key, Bounds{upload(low, output.definition), upload(span, output.definition)}, 2 * output.bytes());
 }
 
-Arrays Workspace::arrays(const Launch& launch) {
+Arrays Workspace::arrays(const Expression& expression, const Launch& launch) {
     Arrays arrays;
+    if (expression.empty()) return arrays;
+    const std::vector<std::string> names = expression.names();
     for (const BoundArgument& argument : launch.arguments) {
         const Argument& definition = argument.definition;
-        if (definition.kind == Argument::Kind::Buffer ||
-            definition.kind == Argument::Kind::Symbol) {
-            arrays[definition.name] =
-                buffer(argument, launch.scope).host.view(definition.type.scalar);
-        }
+        if (definition.fill.kind != Fill::Kind::None && std::ranges::count(names, definition.name) > 0)
+            arrays[definition.name] = exactContent(argument, launch).view(argument.exactType);
     }
     return arrays;
 }
 
-HostBuffer Workspace::download(const BoundArgument& argument, const Scope& scope) {
+HostBuffer Workspace::download(const BoundArgument& argument, const Launch& launch) {
     HostBuffer host(argument.bytes());
-    m_device.read(*buffer(argument, scope).working, guardBytes, argument.bytes(), host.content());
+    m_device.read(*buffer(argument, launch).working, guardBytes, argument.bytes(), host.content());
     return host;
 }
 
-void Workspace::restore(const BoundArgument& argument, const Scope& scope) {
-    const Buffer& data = buffer(argument, scope);
-    m_device.copy(*data.initial.memory, *data.working, data.host.wholeBytes());
+void Workspace::restore(const BoundArgument& argument, const Launch& launch) {
+    const Buffer& data = buffer(argument, launch);
+    m_device.copy(*data.initial.memory, *data.working, data.initial.bytes);
 }
 
-Call Workspace::bind(const Launch& launch) {
-    Call call{&launch.binary, 0, {launch.block, launch.grid, launch.sharedBytes}};
+void Workspace::setSymbols(const Launch& launch, Device& device) {
     for (const BoundArgument& argument : launch.arguments) {
         const Argument& definition = argument.definition;
-        if (definition.kind == Argument::Kind::Scalar) {
-            call.arguments.emplace_back(argument.value);
-        } else if (definition.kind == Argument::Kind::Local) {
-            call.arguments.emplace_back(LocalMemory{argument.bytes()});
-        } else if (definition.kind == Argument::Kind::Buffer) {
-            call.arguments.emplace_back(
-                Pointer{buffer(argument, launch.scope).working.get(), true});
-        }
         // A configuration may have compiled the symbol out.
         const auto symbol =
             std::ranges::find(launch.binary.symbols, symbolOf(definition), &Symbol::name);
@@ -193,9 +204,16 @@ Call Workspace::bind(const Launch& launch) {
                                             definition.name, formatBytes(argument.bytes()),
                                             symbol->name, formatBytes(symbol->bytes)));
         }
-        m_device.setSymbol(launch.binary, *symbol, buffer(argument, launch.scope).host.text());
+        device.setSymbol(launch.binary, *symbol, content(argument, launch).text());
     }
-    return call;
+}
+
+std::vector<Call> Workspace::bind(const Launch& launch, std::uint64_t reps) {
+    for (const BoundArgument& argument : launch.arguments) {
+        if (argument.onDevice()) buffer(argument, launch);
+    }
+    setSymbols(launch, m_device);
+    return makeCalls(launch, reps, [&](const BoundArgument& argument) { return buffer(argument, launch).working.get(); });
 }
 
 void Workspace::flushCache() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdlib>
+#include <typeindex>
 
 #include "core/expr/arrays.h"
 #include "core/measure/device.h"
@@ -36,9 +37,8 @@ struct Upload {
     Hash hash;
 };
 
-/// An argument's data. Kernels get `working`; `host` and `initial` keep what it starts with.
+/// An argument's data. Kernels get `working`; `initial` keeps what it starts with.
 struct Buffer {
-    HostBuffer host;
     Upload initial;
     std::unique_ptr<DeviceMemory> working;
 };
@@ -47,6 +47,10 @@ struct Buffer {
 struct Bounds {
     Upload low;
     Upload span;
+    /// Where errors are measured: the values before they were rounded to the output's type.
+    std::optional<HostBuffer> exact;
+    ScalarType exactType = ScalarType::Float64;
+    std::vector<std::uint8_t> mask;
 };
 
 /// The data on one device. It is made when first needed, and kept while there is room.
@@ -59,7 +63,9 @@ public:
 
     /// What is used from now until the next call stays valid until then.
     void beginTrial();
-    Buffer& buffer(const BoundArgument& argument, const Scope& scope);
+    /// What a buffer or symbol of `launch` starts with.
+    const HostBuffer& content(const BoundArgument& argument, const Launch& launch);
+    Buffer& buffer(const BoundArgument& argument, const Launch& launch);
     /// Null if they were never stored, or had to make room.
     Bounds* bounds(const Hash& key);
     Bounds& storeBounds(const Hash& key, const BoundArgument& output, const ArrayView& expected,
@@ -69,33 +75,43 @@ public:
     /// It reads it all back, so it is for when a check has failed.
     bool dropDamaged();
 
-    /// The buffers of a launch as they are before it.
-    Arrays arrays(const Launch& launch);
+    /// The buffers that `expression` names as they are before the launch, but not yet rounded to a
+    /// type that a parameter chose.
+    Arrays arrays(const Expression& expression, const Launch& launch);
     /// The content of a buffer as it is now.
-    HostBuffer download(const BoundArgument& argument, const Scope& scope);
-    void restore(const BoundArgument& argument, const Scope& scope);
-    /// Sets the launch's symbols and gathers its arguments.
-    Call bind(const Launch& launch);
+    HostBuffer download(const BoundArgument& argument, const Launch& launch);
+    void restore(const BoundArgument& argument, const Launch& launch);
+    /// Sets the launch's symbols on `device`.
+    void setSymbols(const Launch& launch, Device& device);
+    /// Does that here, and gives the calls of `reps` reps.
+    std::vector<Call> bind(const Launch& launch, std::uint64_t reps = 1);
     /// Enqueues writes that push everything else out of the device's caches.
     void flushCache();
 
 private:
     struct Item {
-        std::variant<Buffer, Bounds> data;
+        std::variant<HostBuffer, Buffer, Bounds> data;
         std::size_t bytes = 0;
         std::uint64_t lastTrial = 0;
     };
 
+    /// Null if it isn't there.
+    template <class Data>
+    Data* find(const Hash& key);
+    template <class Data>
+    Data& keep(const Hash& key, Data data, std::size_t bytes);
+    const HostBuffer& exactContent(const BoundArgument& argument, const Launch& launch);
     /// Drops the item that has been unused longest, if any is not in use.
     bool evictOne();
-    std::unique_ptr<DeviceMemory> allocate(std::size_t bytes, const Argument& argument);
+    std::unique_ptr<DeviceMemory> allocate(std::size_t bytes, const Argument& argument, Placement placement = Placement::Device);
     Upload upload(const HostBuffer& host, const Argument& argument);
     bool isIntact(const Upload& upload);
 
     Device& m_device;
     DeviceInfo m_info;
     std::map<Hash, Bytes> m_files;
-    std::map<Hash, Item> m_items;
+    /// By their keys and their kind.
+    std::map<std::pair<Hash, std::type_index>, Item> m_items;
     std::uint64_t m_trial = 0;
     std::size_t m_flushBytes;
     std::unique_ptr<DeviceMemory> m_flush;

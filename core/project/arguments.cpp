@@ -17,20 +17,13 @@ std::string convert(NpyArray array, ScalarType type, const Node& name) {
     if (array.type == type) return std::move(array.bytes);
     const ArrayView from{array.type, array.bytes.data(), array.bytes.size() / sizeOf(array.type)};
     std::string converted(from.count * sizeOf(type), '\0');
+    convertScalars(from, type, converted.data());
     parallelFor(from.count, 1 << 14, [&](std::size_t first, std::size_t last) {
         const std::size_t count = last - first;
-        char* out = &converted[first * sizeOf(type)];
         std::vector<double> before(count);
         loadScalars(from, first, count, before.data());
-        if (isFloat(from.type) || isFloat(type)) {
-            storeScalars(before.data(), count, type, out);
-        } else {
-            std::vector<std::int64_t> exact(count);
-            loadScalars(from, first, count, exact.data());
-            storeScalars(exact.data(), count, type, out);
-        }
         std::vector<double> after(count);
-        loadScalars({type, out, count}, 0, count, after.data());
+        loadScalars({type, converted.data(), from.count}, first, count, after.data());
         for (std::size_t at = 0; at < count; ++at) {
             if (isFloat(type) ? std::isinf(before[at]) == std::isinf(after[at])
                               : before[at] == after[at]) {
@@ -68,24 +61,35 @@ void requireFormulaNames(const Expression& formula, Names known) {
     throw InputError(argument.location, fmt::format("argument '{}' {}", argument.name, cause));
 }
 
-void checkRoles(const Argument& argument, Language language) {
-    if (argument.kind == Argument::Kind::Scalar) return;
+void checkView(const Argument& view, const Kernel& kernel) {
+    const Language language = kernel.program.source->language;
+    if (language != Language::Cuda && language != Language::Hip) reject(view, "is a texture or a tensor map, which need CUDA or HIP source");
+    const auto buffer = std::ranges::find(kernel.arguments, view.members.front(), &Argument::name);
+    if (buffer == kernel.arguments.end() || buffer->kind != Argument::Kind::Buffer)
+        reject(view, fmt::format("is a view of '{}', which is no buffer; list it in 'buffers'", view.members.front()));
+    if (view.kind == Argument::Kind::Texture && buffer->access != Access::Read) reject(view, "is a texture, so its buffer must be only read");
+}
+
+void checkRoles(const Argument& argument, const Kernel& kernel) {
+    const Language language = kernel.program.source->language;
+    if (argument.kind == Argument::Kind::Scalar || argument.kind == Argument::Kind::Struct) return;
+    if (!argument.members.empty()) return checkView(argument, kernel);
     if (argument.size.empty()) reject(argument, "needs a size, or a value if it is a scalar");
     if (argument.kind == Argument::Kind::Local) {
         if (language == Language::OpenCl) return;
         reject(argument, "is local memory, which is OpenCL's; CUDA has 'shared_bytes'");
     }
-    if (language == Language::OpenCl &&
-        (argument.kind == Argument::Kind::Symbol || !argument.symbol.empty())) {
+    if (runsOn(language, Api::OpenCl) && (argument.kind == Argument::Kind::Symbol || !argument.symbol.empty())) {
         reject(argument, "fills a symbol, which OpenCL cannot do; pass a __constant pointer");
     }
-    if (argument.access != Access::Write && argument.fill.kind == Fill::Kind::None) {
+    if (argument.access != Access::Write && argument.access != Access::Scratch && argument.fill.kind == Fill::Kind::None) {
         reject(argument, "is read by the kernel, so it needs a fill");
     }
     const bool expected = argument.expect.kind != Fill::Kind::None;
     if (argument.access == Access::Read && (expected || !argument.check.empty())) {
         reject(argument, "is only read, so it has no result to check");
     }
+    if (argument.access == Access::Scratch && (expected || !argument.check.empty())) reject(argument, "is scratch, so it has no result to check");
     if (!argument.where.empty() && !expected) reject(argument, "has 'where' but no 'expect'");
 }
 
@@ -105,6 +109,27 @@ void requireFilled(const Expression& statement, const Kernel& kernel, const Argu
     }
 }
 
+/// A formula may read buffers whose own fills read none.
+void checkFill(const Argument& argument, Fill Argument::*which, const Kernel& kernel, Names known) {
+    const Fill& fill = argument.*which;
+    requireNames(fill.second, known);
+    if (fill.kind != Fill::Kind::Formula) return requireNames(fill.first, known);
+    const auto readsBuffer = [&](const Fill& other) {
+        return !other.first.empty() && std::ranges::any_of(kernel.arguments, [&](const Argument& read) {
+            return read.kind == Argument::Kind::Buffer && contains(other.first.names(), read.name);
+        });
+    };
+    for (const std::string& name : fill.first.names()) {
+        const auto other = std::ranges::find(kernel.arguments, name, &Argument::name);
+        if (other == kernel.arguments.end() || other->kind != Argument::Kind::Buffer) continue;
+        if (other->fill.kind == Fill::Kind::None || readsBuffer(other->fill) || readsBuffer(other->timingFill))
+            reject(argument, fmt::format("is filled from '{}', which then needs a fill that reads no buffer", name));
+        known.push_back(name);
+    }
+    known.emplace_back("i");
+    requireFormulaNames(fill.first, known);
+}
+
 void checkExpressions(const Argument& argument, const Kernel& kernel) {
     const auto withIndex = [](Names names) {
         names.emplace_back("i");
@@ -117,15 +142,11 @@ void checkExpressions(const Argument& argument, const Kernel& kernel) {
     for (const Argument& other : kernel.arguments) {
         if (other.kind == Argument::Kind::Scalar) known.push_back(other.name);
     }
-    if (argument.fill.kind == Fill::Kind::Formula) {
-        requireFormulaNames(argument.fill.first, withIndex(known));
-    } else {
-        requireNames(argument.fill.first, known);
-    }
-    requireNames(argument.fill.second, known);
+    checkFill(argument, &Argument::fill, kernel, known);
+    checkFill(argument, &Argument::timingFill, kernel, known);
 
     for (const Argument& other : kernel.arguments) {
-        if (other.kind != Argument::Kind::Local) known.push_back(other.name);
+        if (other.kind == Argument::Kind::Buffer || other.kind == Argument::Kind::Symbol) known.push_back(other.name);
     }
     for (const Expression* statement : {&argument.expect.first, &argument.where}) {
         requireNames(*statement, withIndex(known));
@@ -185,9 +206,9 @@ void checkArguments(Kernel& kernel) {
     for (const Argument& argument : kernel.arguments) {
         if (contains(seen, argument.name)) reject(argument, "has the name of an earlier one");
         seen.push_back(argument.name);
-        checkRoles(argument, kernel.program.source->language);
+        checkRoles(argument, kernel);
         checkExpressions(argument, kernel);
-        hasOutput |= argument.kind == Argument::Kind::Buffer && argument.access != Access::Read;
+        hasOutput |= argument.access == Access::Write || argument.access == Access::ReadWrite;
     }
     if (hasOutput) return;
     const std::string cause = "no argument is marked as written, so no result can be checked";

@@ -9,8 +9,14 @@ namespace hone {
 
 std::vector<std::string> tomlKernelNames(const Node& root);
 void readTomlKernel(Kernel& kernel, const Node& root, const LoadOptions& options);
-void readTomlPrograms(Kernel& kernel, const Node& table, const ProjectFiles& files);
+/// `variant` is the table of the variant that `table` names as its reference, if it names one.
+void readTomlPrograms(Kernel& kernel, const Node& table, const Node* variant, const ProjectFiles& files);
 void readTomlArguments(Kernel& kernel, const Node& table, const ProjectFiles& files);
+
+/// The table of "NAME" or "NAME/VARIANT", with all that it takes from its kernel and template.
+Node resolveKernelTable(const Node& root, const std::string& name);
+/// The steps of a program's table, or its one launch.
+std::vector<Step> readTomlSteps(const Kernel& kernel, const Node& table, Language language);
 
 std::string t1KernelName(const Node& root);
 void readT1Kernel(Kernel& kernel, const Node& root, const LoadOptions& options);

@@ -46,9 +46,8 @@ Extent namedBlock(const Kernel& kernel) {
     return block;
 }
 
-Extent coveringGrid(const Kernel& kernel, const Extent& block, const Extent& problem,
+Extent coveringGrid(std::span<const std::string> known, const Extent& block, const Extent& problem,
                     const std::array<const Node*, 3>& divisors) {
-    const Names known = blockNames(kernel);
     Extent grid;
     for (std::size_t axis = 0; axis < grid.size(); ++axis) {
         std::string divisor = block[axis].text();

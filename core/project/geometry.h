@@ -18,7 +18,7 @@ Extent namedBlock(const Kernel& kernel);
 
 /// The blocks that cover `problem`. A divisor is an expression or a list of factors, each cut to a
 /// whole number; a null one stands for the block's size.
-Extent coveringGrid(const Kernel& kernel, const Extent& block, const Extent& problem,
+Extent coveringGrid(std::span<const std::string> known, const Extent& block, const Extent& problem,
                     const std::array<const Node*, 3>& divisors);
 
 }  // namespace hone

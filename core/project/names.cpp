@@ -44,7 +44,9 @@ Names spaceNames(const Kernel& kernel) {
 }
 
 Names blockNames(const Kernel& kernel) {
-    return withAxes(spaceNames(kernel), "block_size_");
+    Names names = withAxes(spaceNames(kernel), "block_size_");
+ names.emplace_back("multiprocessors");
+ return names;
 }
 
 Names launchNames(const Kernel& kernel) {

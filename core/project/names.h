@@ -14,7 +14,7 @@ bool contains(std::span<const std::string> names, std::string_view name);
 void requireNewName(const Kernel& kernel, const std::string& name, const Node& node);
 
 /// What expressions may name, each list adding to the one before: constants and parameters, then
-/// block_size_x/y/z, then grid_size_x/y/z.
+/// block_size_x/y/z and multiprocessors, then grid_size_x/y/z.
 Names spaceNames(const Kernel& kernel);
 Names blockNames(const Kernel& kernel);
 Names launchNames(const Kernel& kernel);

@@ -95,7 +95,7 @@ public:
 
 private:
     [[nodiscard]] bool isCuda() const {
-        return m_kernel.program.source->language == Language::Cuda;
+        return m_kernel.program.source->language != Language::OpenCl;
     }
 
     void readTypeAndSize(Argument& argument, const Node& table) {
@@ -125,7 +125,7 @@ private:
 
     /// KTT passes no argument for CUDA's local memory, and adds it to the dynamic shared memory.
     void addSharedMemory(const Argument& local, const Node& table) {
-        Expression& shared = m_kernel.program.sharedBytes;
+        Expression& shared = m_kernel.program.steps.front().sharedBytes;
         if (local.size.empty()) table.fail("local memory needs a Size");
         shared =
             Expression(fmt::format("({}) + ({}) * {}", shared.empty() ? "0" : shared.text(),

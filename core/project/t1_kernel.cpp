@@ -94,14 +94,14 @@ Extent readAxes(const Node& table, const Names& known) {
 }
 
 void readGeometry(Kernel& kernel, const Node& specification) {
-    Program& program = kernel.program;
+    Step& step = kernel.program.steps.front();
+    step.location = specification.location;
     if (isKernelTunerDialect(specification)) {
         const auto divisor = [&](std::string_view key) {
             return specification.itemsOf(key).empty() ? nullptr : specification.find(key);
         };
-        program.block = namedBlock(kernel);
-        program.grid = coveringGrid(
-            kernel, program.block, readExtent(specification.at("ProblemSize"), blockNames(kernel)),
+        step.block = namedBlock(kernel);
+        step.grid = coveringGrid(blockNames(kernel), step.block, readExtent(specification.at("ProblemSize"), blockNames(kernel)),
             {divisor("GridDivX"), divisor("GridDivY"), divisor("GridDivZ")});
         if (const Node* global = specification.find("GlobalSize")) {
             note(kernel, *global,
@@ -110,18 +110,18 @@ void readGeometry(Kernel& kernel, const Node& specification) {
         }
         return;
     }
-    program.block = readAxes(specification.at("LocalSize"), spaceNames(kernel));
-    program.grid = readAxes(specification.at("GlobalSize"), blockNames(kernel));
+    step.block = readAxes(specification.at("LocalSize"), spaceNames(kernel));
+    step.grid = readAxes(specification.at("GlobalSize"), blockNames(kernel));
     const Node* type = specification.find("GlobalSizeType");
     const bool countsThreads = type != nullptr ? type->choice({"OpenCL", "CUDA", "Vulkan"}) == 0
-                                               : program.source->language == Language::OpenCl;
-    if (countsThreads) program.grid = coveringGrid(kernel, program.block, program.grid, {});
+                                               : kernel.program.source->language == Language::OpenCl;
+    if (countsThreads) step.grid = coveringGrid(blockNames(kernel), step.block, step.grid, {});
 }
 
 void readCode(Kernel& kernel, const Node& specification, const ProjectFiles& files) {
     Program& program = kernel.program;
     const auto language =
-        static_cast<Language>(specification.at("Language").choice({"CUDA", "OpenCL"}));
+        static_cast<Language>(specification.at("Language").choice({"CUDA", "OpenCL", "HIP"}));
     CompilerOptions compiler = readCompilerOptions(specification.itemsOf("CompilerOptions"), files);
     for (const std::string& option : compiler.options) {
         if (language == Language::OpenCl && option.starts_with("-std=")) {
@@ -140,10 +140,10 @@ void readCode(Kernel& kernel, const Node& specification, const ProjectFiles& fil
     }
     program.source = loadSource(files, request, kernel.notes);
 
-    program.entry = specification.at("KernelName").text();
+    program.steps.front().entry = specification.at("KernelName").text();
     Names types;
     for (const Node& type : specification.itemsOf("KernelTypeNames")) types.push_back(type.text());
-    if (!types.empty()) program.entry += fmt::format("<{}>", join(types, ", "));
+    if (!types.empty()) program.steps.front().entry += fmt::format("<{}>", join(types, ", "));
 }
 
 void readProgram(Kernel& kernel, const Node& specification, const ProjectFiles& files) {
@@ -157,7 +157,7 @@ void readProgram(Kernel& kernel, const Node& specification, const ProjectFiles& 
     readGeometry(kernel, specification);
     if (const Node* shared = specification.find("SharedMemory")) {
         Expression bytes = shared->expression(launchNames(kernel));
-        if (bytes.text() != "0") kernel.program.sharedBytes = std::move(bytes);
+        if (bytes.text() != "0") kernel.program.steps.front().sharedBytes = std::move(bytes);
     }
 }
 

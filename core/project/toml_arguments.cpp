@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "core/project/arguments.h"
 #include "core/project/formats.h"
 #include "core/project/names.h"
@@ -52,6 +54,7 @@ std::optional<Fill> parseRandom(std::string_view text, const Argument& argument,
     if (!call) return std::nullopt;
     const auto& [name, operands] = *call;
     if (name == "random" && operands.empty()) return plainRandom(argument, node.location);
+    if (name == "c_random" && operands.size() == 1) return randomFill(argument, Fill::Kind::CRandom, operands.front(), "0", node.location);
     if (name == "sorted" && operands.size() == 1) {
         std::optional<Fill> fill = parseRandom(operands.front(), argument, node);
         if (fill) fill->sorted = true;
@@ -76,12 +79,32 @@ Tolerance readTolerance(const Node& table) {
 
 class ArgumentReader {
 public:
-    ArgumentReader(Kernel& kernel, const ProjectFiles& files) : m_kernel(kernel), m_files(files) {}
+    ArgumentReader(Kernel& kernel, const ProjectFiles& files, const Tolerance& tolerance)
+        : m_kernel(kernel), m_files(files), m_tolerance(tolerance) {}
 
-    Argument readArgument(const Node& table, const Tolerance& tolerance) {
+    /// Adds it to the kernel, after any fields that it has.
+    void add(const Node& table, bool listed) {
+        Argument argument = table.find("fields") != nullptr ? readStruct(table)
+                            : table.find("texture") != nullptr ? readTexture(table)
+                            : table.find("tensor_map") != nullptr ? readTensorMap(table)
+                            : readArgument(table);
+        argument.listed = listed;
+        m_kernel.arguments.push_back(std::move(argument));
+    }
+
+    Argument readSymbol(const Node& table) {
+        table.allowKeys("a symbol", {"name", "type", "size", "fill", "seed"});
+        Argument symbol = readCommon(table);
+        symbol.kind = Argument::Kind::Symbol;
+        symbol.fill = readFill(symbol, table);
+        return symbol;
+    }
+
+private:
+    Argument readArgument(const Node& table) {
         table.allowKeys("an argument",
-                        {"name", "type", "size", "value", "local", "fill", "seed", "access",
-                         "symbol", "expect", "where", "check", "tolerance"});
+                        {"name", "type", "size", "value", "local", "fill", "timing_fill", "seed", "access", "memory",
+                         "symbol", "expect", "where", "check", "tolerance", "fields", "texture", "tensor_map"});
         Argument argument = readCommon(table);
         const Node* local = table.find("local");
         if (const Node* value = table.find("value")) {
@@ -96,33 +119,93 @@ public:
             table.allowKeys("local memory", {"name", "type", "size", "local"});
             argument.kind = Argument::Kind::Local;
         } else {
-            argument.tolerance = tolerance;
+            argument.tolerance = m_tolerance;
             readBuffer(argument, table);
         }
         return argument;
     }
 
-    Argument readSymbol(const Node& table) {
-        table.allowKeys("a symbol", {"name", "type", "size", "fill", "seed"});
-        Argument symbol = readCommon(table);
-        symbol.kind = Argument::Kind::Symbol;
-        readFill(symbol, table);
-        return symbol;
+    Argument readStruct(const Node& table) {
+        table.allowKeys("a struct", {"name", "fields"});
+        Argument whole = named(table, Argument::Kind::Struct);
+        for (const Node& field : table.itemsOf("fields")) {
+            add(field, false);
+            const Argument& added = m_kernel.arguments.back();
+            if (added.kind != Argument::Kind::Scalar && added.kind != Argument::Kind::Buffer && added.kind != Argument::Kind::Struct)
+                field.fail("a field is a scalar, a buffer or a struct");
+            whole.members.push_back(added.name);
+        }
+        if (whole.members.empty()) table.fail("a struct needs at least one field");
+        return whole;
     }
 
-private:
-    static Argument readCommon(const Node& table) {
+    [[nodiscard]] std::vector<Expression> readSizes(const Node& table, std::string_view key) const {
+        std::vector<Expression> sizes;
+        for (const Node& item : table.itemsOf(key)) sizes.push_back(item.expression(launchNames(m_kernel)));
+        return sizes;
+    }
+
+    [[nodiscard]] Argument readTexture(const Node& table) const {
+        table.allowKeys("a texture", {"name", "texture", "shape", "filter", "edge", "normalized_coordinates", "normalized_values"});
+        Argument view = named(table, Argument::Kind::Texture);
+        view.members = {table.at("texture").text()};
+        view.shape = readSizes(table, "shape");
+        if (view.shape.size() > 3) table.at("shape").fail("a texture has at most three axes");
+        TextureSampling& sampling = view.sampling;
+        if (const Node* filter = table.find("filter")) sampling.interpolates = filter->choice({"point", "linear"}) == 1;
+        if (const Node* edge = table.find("edge")) sampling.edge = static_cast<TextureSampling::Edge>(edge->choice({"clamp", "border", "wrap", "mirror"}));
+        if (const Node* flag = table.find("normalized_coordinates")) sampling.normalizedCoordinates = flag->flag();
+        if (const Node* flag = table.find("normalized_values")) sampling.normalizedValues = flag->flag();
+        return view;
+    }
+
+    [[nodiscard]] Argument readTensorMap(const Node& table) const {
+        constexpr std::size_t mostAxes = 5;
+        table.allowKeys("a tensor map", {"name", "tensor_map", "shape", "strides", "box", "swizzle"});
+        Argument view = named(table, Argument::Kind::TensorMap);
+        view.members = {table.at("tensor_map").text()};
+        view.shape = readSizes(table, "shape");
+        view.strides = readSizes(table, "strides");
+        view.box = readSizes(table, "box");
+        if (view.shape.empty() || view.shape.size() > mostAxes) table.at("shape").fail("a tensor map has one to five axes");
+        if (view.box.size() != view.shape.size()) table.at("box").fail("'box' needs a size for each axis of 'shape'");
+        if (!view.strides.empty() && view.strides.size() + 1 != view.shape.size()) table.at("strides").fail("'strides' needs one for each axis but the first");
+        if (const Node* swizzle = table.find("swizzle")) view.swizzleBytes = swizzle->expression(launchNames(m_kernel));
+        return view;
+    }
+
+    static Argument named(const Node& table, Argument::Kind kind) {
         const Node& name = table.at("name");
-        const Node& type = table.at("type");
         for (const std::string_view part : split(name.text(), ':')) {  // a symbol has a C++ name
             if (name.text().empty() || (!part.empty() && !isIdentifier(part))) {
                 name.fail(fmt::format("'{}' is not a name: use letters, digits and underscores",
                                       name.text()));
             }
         }
-        Argument argument{.name = name.text(),
-                          .type = parseDataType(type.text(), type.location),
-                          .location = table.location};
+        return {.name = name.text(), .kind = kind, .location = table.location};
+    }
+
+    /// A type, or the name of a constant or parameter that holds types.
+    void readType(Argument& argument, const Node& type) const {
+        const auto parameter = std::ranges::find(m_kernel.parameters, type.text(), &Parameter::name);
+        if (parameter == m_kernel.parameters.end()) {
+            const auto constant = m_kernel.constants.find(type.text());
+            argument.type = parseDataType(constant != m_kernel.constants.end() ? constant->second.text() : type.text(), type.location);
+            return;
+        }
+        argument.typeParameter = parameter->name;
+        const DataType first = parseDataType(parameter->values.front().text(), type.location);
+        argument.type = {isFloat(first.scalar) ? ScalarType::Float64 : ScalarType::Int64, first.lanes};
+        for (const Value& value : parameter->values) {
+            const DataType choice = parseDataType(value.text(), type.location);
+            if (isFloat(choice.scalar) != isFloat(first.scalar) || choice.lanes != first.lanes)
+                type.fail(fmt::format("the values of '{}' must all be floats or all be integers, with the same lanes", parameter->name));
+        }
+    }
+
+    [[nodiscard]] Argument readCommon(const Node& table) const {
+        Argument argument = named(table, Argument::Kind::Buffer);
+        readType(argument, table.at("type"));
         if (const Node* size = table.find("size")) {
             if (size->kind == Node::Kind::List) size->fail("write a size as a product, not a list");
             argument.size = size->expression();
@@ -142,19 +225,22 @@ private:
         return formulaFill(node);
     }
 
-    void readFill(Argument& argument, const Node& table) {
-        const Node* fill = table.find("fill");
+    Fill readFill(Argument& argument, const Node& table, std::string_view key = "fill") {
+        const Node* fill = table.find(key);
         std::optional<Fill> random;
         if (fill != nullptr && fill->isText()) random = parseRandom(fill->text(), argument, *fill);
-        if (const Node* seed = table.find("seed")) {
+        if (const Node* seed = table.find("seed"); seed != nullptr && (random || key == "fill")) {
             if (!random) seed->fail("'seed' needs a random fill");
             random->seed = seed->wholeNumber(0);
         }
-        if (fill != nullptr) argument.fill = random ? *random : readContent(argument, *fill);
+        return fill == nullptr ? Fill() : random ? *random : readContent(argument, *fill);
     }
 
     void readBuffer(Argument& argument, const Node& table) {
-        readFill(argument, table);
+        argument.fill = readFill(argument, table);
+        argument.timingFill = readFill(argument, table, "timing_fill");
+        if (const Node* memory = table.find("memory"); memory != nullptr && memory->choice({"device", "pinned", "mapped"}) > 0)
+            argument.placement = Placement::Pinned;
         const Node* expect = table.find("expect");
         if (expect != nullptr) argument.expect = readContent(argument, *expect);
         if (const Node* where = table.find("where")) argument.where = where->expression();
@@ -163,7 +249,7 @@ private:
         if (const Node* given = table.find("tolerance")) argument.tolerance = readTolerance(*given);
 
         if (const Node* access = table.find("access")) {
-            argument.access = static_cast<Access>(access->choice({"read", "write", "read_write"}));
+            argument.access = static_cast<Access>(access->choice({"read", "write", "read_write", "scratch"}));
         } else if (argument.fill.kind == Fill::Kind::None) {
             argument.access = Access::Write;
         } else if (expect != nullptr || !argument.check.empty()) {
@@ -173,6 +259,7 @@ private:
 
     Kernel& m_kernel;
     const ProjectFiles& m_files;
+    Tolerance m_tolerance;
 };
 
 }  // namespace
@@ -180,10 +267,9 @@ private:
 void readTomlArguments(Kernel& kernel, const Node& table, const ProjectFiles& files) {
     const Node* given = table.find("tolerance");
     const Tolerance tolerance = given != nullptr ? readTolerance(*given) : Tolerance();
-    ArgumentReader reader(kernel, files);
-    for (const Node& item : table.itemsOf("arguments")) {
-        kernel.arguments.push_back(reader.readArgument(item, tolerance));
-    }
+    ArgumentReader reader(kernel, files, tolerance);
+    for (const Node& item : table.itemsOf("arguments")) reader.add(item, true);
+    for (const Node& item : table.itemsOf("buffers")) reader.add(item, false);
     for (const Node& item : table.itemsOf("symbols")) {
         kernel.arguments.push_back(reader.readSymbol(item));
     }

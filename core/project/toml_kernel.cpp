@@ -11,10 +11,8 @@
 namespace hone {
 namespace {
 
-constexpr std::uint64_t newestFormat = 1;
-
-void readConstants(Kernel& kernel, const Node& root, const Scope& replacements) {
-    for (const Node& member : root.membersOf("constants")) {
+void readConstants(Kernel& kernel, const Node& owner, const Scope& replacements) {
+    for (const Node& member : owner.membersOf("constants")) {
         requireNewName(kernel, member.key, member);
         Value value =
             member.isText() ? member.expression().evaluate(kernel.constants) : member.literal();
@@ -22,7 +20,6 @@ void readConstants(Kernel& kernel, const Node& root, const Scope& replacements) 
         if (replaced != replacements.end()) value = replaced->second;
         kernel.constants[member.key] = std::move(value);
     }
-    requireConstants(kernel, replacements);
 }
 
 void readSpace(Kernel& kernel, const Node& table) {
@@ -151,6 +148,47 @@ void readMetrics(Kernel& kernel, const Node& table) {
     if (const Node* comparable = table.find("comparable")) kernel.comparable = comparable->flag();
 }
 
+/// Errors cost a copy to the host for each result, so they are measured where precision is in play.
+void readAccuracy(Kernel& kernel, const Node& table) {
+    Names named = kernel.otherObjectives;
+    named.push_back(kernel.objective);
+    std::vector<Expression> formulas = kernel.limits;
+    for (const UserMetric& user : kernel.metrics) formulas.push_back(user.formula);
+    for (const Expression& formula : formulas) std::ranges::copy(formula.names(), std::back_inserter(named));
+    const bool needed = std::any_of(builtinMetrics().begin() + metric::AbsoluteError, builtinMetrics().begin() + metric::NormalisedError + 1,
+                                    [&](const Metric& error) { return contains(named, error.name); });
+    const bool narrow = std::ranges::any_of(kernel.arguments, [](const Argument& argument) {
+        return isFloat(argument.type.scalar) && (!argument.typeParameter.empty() || sizeOf(argument.type.scalar) < 4);
+    });
+    const Node* given = table.find("errors");
+    kernel.measuresError = given != nullptr ? given->flag() : needed || narrow;
+    if (given != nullptr && needed && !kernel.measuresError) given->fail("the project names an error metric, so errors must be measured");
+    if (needed && !kernel.reference && !kernel.defaultConfiguration &&
+        std::ranges::none_of(kernel.arguments, [](const Argument& argument) { return argument.expect.kind != Fill::Kind::None || !argument.check.empty(); })) {
+        table.fail("an error metric needs something to compare with: an 'expect', a 'reference' or a 'default'");
+    }
+}
+
+void readTiming(Kernel& kernel, const Node& table) {
+    constexpr std::int64_t mostReps = 1'000'000;
+    if (const Node* graph = table.find("graph")) kernel.graph = graph->flag();
+    if (const Node* checksum = table.find("checksum")) {
+        Names known = launchNames(kernel);
+        for (const Argument& argument : kernel.arguments) {
+            if (argument.kind == Argument::Kind::Scalar || argument.access != Access::Read) known.push_back(argument.name);
+        }
+        kernel.checksum = checksum->expression(known);
+    }
+    const Node* timing = table.find("timing");
+    if (timing == nullptr || timing->choice({"launch", "reps"}) == 0) return;
+    if (!kernel.constants.contains("reps")) timing->fail("timing = \"reps\" needs a constant named 'reps'");
+    const std::int64_t reps = Expression("reps", timing->location).integer(kernel.constants);
+    if (reps < 1 || reps > mostReps) timing->fail(fmt::format("'reps' must be from 1 to {}, not {}", mostReps, reps));
+    if (!kernel.warmCache && table.find("cache") != nullptr) timing->fail("reps follow each other, so the cache cannot be cold");
+    kernel.reps = reps;
+    kernel.warmCache = true;
+}
+
 void readSearch(Kernel& kernel, const Node& search) {
     search.allowKeys("'search'", {"strategy", "budget", "time", "seed"});
     if (const Node* strategy = search.find("strategy")) {
@@ -166,7 +204,8 @@ void readSettings(Kernel& kernel, const Node& table) {
     if (const Node* cache = table.find("cache")) {
         kernel.warmCache = cache->choice({"cold", "warm"}) == 1;
     }
-    if (const Node* limit = table.find("timeout")) kernel.timeout = limit->duration();
+    readTiming(kernel, table);
+ if (const Node* limit = table.find("timeout")) kernel.timeout = limit->duration();
     if (const Node* limit = table.find("compile_timeout"))
         kernel.compileTimeout = limit->duration();
     if (const Node* search = table.find("search")) readSearch(kernel, *search);
@@ -174,41 +213,25 @@ void readSettings(Kernel& kernel, const Node& table) {
 
 }  // namespace
 
-std::vector<std::string> tomlKernelNames(const Node& root) {
-    // First, since a newer format may well have keys that this one lacks.
-    if (const Node* format = root.find("format");
-        format != nullptr && format->wholeNumber(1) > newestFormat) {
-        format->fail(
-            fmt::format("this project has format {}, and this Hone reads format {}; "
-                        "update Hone",
-                        format->wholeNumber(1), newestFormat));
-    }
-    root.allowKeys("a project", {"format", "constants", "kernel"});
-    Names names;
-    for (const Node& member : root.membersOf("kernel")) {
-        if (member.kind != Node::Kind::Table) {
-            member.fail(
-                fmt::format("'{}' belongs under a heading that names the kernel, such as "
-                            "[kernel.my_kernel]",
-                            member.key));
-        }
-        names.push_back(member.key);
-    }
-    if (names.empty()) root.fail("the project has no [kernel.NAME] table");
-    return names;
-}
-
 void readTomlKernel(Kernel& kernel, const Node& root, const LoadOptions& options) {
-    const Node& table = root.at("kernel").at(kernel.name);
+    const Node table = resolveKernelTable(root, kernel.name);
     kernel.location = table.location;
-    table.allowKeys("a kernel", {"source",       "language",        "entry",        "include",
-                                 "options",      "defines",         "block",        "grid",
-                                 "problem_size", "grid_divisors",   "shared_bytes", "parameters",
-                                 "constraints",  "default",         "arguments",    "symbols",
-                                 "tolerance",    "reference",       "bytes",        "flops",
-                                 "metrics",      "objective",       "comparable",   "cache",
-                                 "timeout",      "compile_timeout", "search",       "limits"});
+    // clang-format off
+    table.allowKeys("a kernel", {
+        "variants", "constants", "group", "features",
+        "source", "generator", "language", "compiler", "include", "options", "defines",
+        "entry", "steps", "block", "grid", "problem_size", "grid_divisors", "shared_bytes",
+        "cluster", "cooperative", "starts_early", "threads",
+        "parameters", "constraints", "default", "arguments", "buffers", "symbols",
+        "tolerance", "reference", "errors", "checksum",
+        "bytes", "flops", "metrics", "objective", "limits", "comparable",
+        "cache", "timing", "graph", "timeout", "compile_timeout", "search"});
+    // clang-format on
     readConstants(kernel, root, options.constants);
+    readConstants(kernel, table, options.constants);
+    requireConstants(kernel, options.constants);
+    if (const Node* group = table.find("group")) kernel.group = group->text();
+    for (const Node& feature : table.itemsOf("features")) kernel.features.push_back(feature.text());
     readSpace(kernel, table);
     if (options.spaceOnly) return;
 
@@ -216,10 +239,15 @@ void readTomlKernel(Kernel& kernel, const Node& root, const LoadOptions& options
     if (const Node* given = table.find("default")) {
         kernel.defaultConfiguration = readDefault(kernel, *given);
     }
-    readTomlPrograms(kernel, table, files);
     readTomlArguments(kernel, table, files);
+    const Node* reference = table.find("reference");
+    std::optional<Node> variant;
+    if (reference != nullptr && reference->isText())
+        variant = resolveKernelTable(root, splitVariant(kernel.name).first + "/" + reference->text());
+    readTomlPrograms(kernel, table, variant ? &*variant : nullptr, files);
     checkArguments(kernel);
     readMetrics(kernel, table);
+    readAccuracy(kernel, table);
     readSettings(kernel, table);
 }
 

@@ -1,7 +1,8 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "core/project/formats.h"
-#include "core/project/geometry.h"
 #include "core/project/names.h"
 #include "core/project/options.h"
 #include "core/project/parameters.h"
@@ -10,56 +11,63 @@
 namespace hone {
 namespace {
 
-/// The keys of a program: its own, and for a reference kernel also those of the tuned one.
-struct ProgramKeys {
-    const Node& own;
-    const Node& fallback;
-
-    [[nodiscard]] const Node* inherited(std::string_view key) const {
-        const Node* found = own.find(key);
-        return found != nullptr ? found : fallback.find(key);
-    }
-    [[nodiscard]] std::span<const Node> inheritedItems(std::string_view key) const {
-        const Node* found = inherited(key);
-        return found != nullptr ? found->items() : std::span<const Node>();
-    }
-};
-
-Language readLanguage(const ProgramKeys& keys, const Node& source) {
-    if (const Node* language = keys.inherited("language")) {
-        return static_cast<Language>(
-            language->choice({languageNames.begin(), languageNames.end()}));
-    }
+Language readLanguage(const Node& table) {
+    if (const Node* language = table.find("language"))
+        return static_cast<Language>(language->choice({languageNames.begin(), languageNames.end()}));
+    if (const Node* generator = table.find("generator")) generator->fail("a generator needs the 'language' of what it prints");
+    const Node& source = table.at("source");
     if (const auto language = languageOf(source.text())) return *language;
-    source.fail(
-        fmt::format("the extension of '{}' is not .cu or .cl; add language = \"cuda\" or "
-                    "\"opencl\"",
-                    source.text()));
+    source.fail(fmt::format("the extension of '{}' doesn't tell its language; add language = \"cuda\" or another", source.text()));
 }
 
-void readCode(Program& program, Kernel& kernel, const ProgramKeys& keys,
-              const ProjectFiles& files) {
-    for (const Node& option : keys.inheritedItems("options")) {
-        requireOptionNames(option, spaceNames(kernel));
+Toolchain readToolchain(const Node& compiler, Language language) {
+    const auto toolchain = static_cast<Toolchain>(compiler.choice({"auto", "nvcc", "hipcc"}));
+    const bool suits = language == Language::Cpp || runsOn(language, toolchain == Toolchain::Nvcc ? Api::Cuda : Api::Hip);
+    if (toolchain != Toolchain::Default && !suits)
+        compiler.fail(fmt::format("{} cannot compile {} source here", compiler.text(), labelOf(language)));
+    return toolchain;
+}
+
+/// The command's own files are kept, so that they are stored with a run and shown in the editor.
+void readGenerator(Program& program, const Kernel& kernel, const Node& table, const ProjectFiles& files) {
+    const Node& command = table.at("generator");
+    if (table.find("source") != nullptr) command.fail("give 'source' or 'generator', not both");
+    if (command.kind != Node::Kind::List || command.items().empty())
+        command.fail("'generator' lists a program and its arguments, as in [\"python3\", \"make.py\", \"{tile}\"]");
+    Source source{.language = readLanguage(table)};
+    for (const Node& word : command.items()) {
+        requireOptionNames(word, spaceNames(kernel));
+        program.generator.push_back(word.text());
+        if (word.text().starts_with('/') || !files.exists(word.text())) continue;
+        std::string content = files.read(word.text(), word.location);
+        if (content.find('\0') == std::string::npos) source.files.push_back({files.relative(word.text()), std::move(content)});
     }
-    CompilerOptions compiler = readCompilerOptions(keys.inheritedItems("options"), files);
+    program.source = std::make_shared<const Source>(std::move(source));
+}
+
+void readCode(Program& program, Kernel& kernel, const Node& table, const ProjectFiles& files) {
+    for (const Node& option : table.itemsOf("options")) requireOptionNames(option, spaceNames(kernel));
+    CompilerOptions compiler = readCompilerOptions(table.itemsOf("options"), files);
     program.options = std::move(compiler.options);
-    if (kernel.program.source && keys.own.find("source") == nullptr) {
-        program.source = kernel.program.source;
-        return;
-    }
-    const Node& source = keys.own.at("source");
-    SourceRequest request{source.text(), source.location, readLanguage(keys, source),
-                          std::move(compiler.includeFolders)};
-    for (const Node& folder : keys.inheritedItems("include")) {
+    program.includeFolders = std::move(compiler.includeFolders);
+    for (const Node& folder : table.itemsOf("include")) {
         std::error_code unreadable;
         if (!std::filesystem::is_directory(files.locate(folder.text()), unreadable)) {
             folder.fail(
                 fmt::format("there is no folder '{}'", files.locate(folder.text()).string()));
         }
-        request.includeFolders.emplace_back(folder.text());
+        program.includeFolders.emplace_back(folder.text());
     }
-    program.source = loadSource(files, request, kernel.notes);
+    if (table.find("generator") != nullptr) {
+        readGenerator(program, kernel, table, files);
+    } else if (kernel.program.source && table.find("source") == nullptr) {
+        program.source = kernel.program.source;
+        program.generator = kernel.program.generator;
+    } else {
+        const Node& source = table.at("source");
+        program.source = loadSource(files, {source.text(), source.location, readLanguage(table), program.includeFolders}, kernel.notes);
+    }
+    if (const Node* given = table.find("compiler")) program.toolchain = readToolchain(*given, program.source->language);
 }
 
 /// A table of macros and their expressions, or a list of constants that keep their names.
@@ -75,56 +83,53 @@ void readDefines(Program& program, const Kernel& kernel, const Node& defines) {
     }
 }
 
-Extent readGrid(const Kernel& kernel, const Extent& block, const ProgramKeys& keys) {
-    const Node* divisorList = keys.own.find("grid_divisors");
-    const Node* problem = keys.inherited("problem_size");
-    const Node* grid = problem != nullptr ? keys.own.find("grid") : keys.inherited("grid");
-    if (grid != nullptr) {
-        if (divisorList != nullptr) divisorList->fail("give 'grid' or 'grid_divisors', not both");
-        return readExtent(*grid, blockNames(kernel));
-    }
-    if (problem == nullptr) keys.own.fail("the kernel needs a 'problem_size' or a 'grid'");
-    std::array<const Node*, 3> divisors{};
-    if (divisorList != nullptr && divisorList->items().empty()) {
-        divisors.fill(divisorList);
-    } else if (divisorList != nullptr) {
-        const auto given = axesOf(*divisorList);
-        // Kernel Tuner lists the factors of one axis, which would silently give another grid here.
-        if (given.size() > problem->items().size()) {
-            divisorList->fail(
-                "'grid_divisors' has more axes than 'problem_size'; write the "
-                "factors of one axis as a product");
-        }
-        for (std::size_t axis = 0; axis < given.size(); ++axis) divisors[axis] = &given[axis];
-    }
-    return coveringGrid(kernel, block, readExtent(*problem, blockNames(kernel)), divisors);
-}
-
-Program readProgram(Kernel& kernel, const ProgramKeys& keys, const ProjectFiles& files) {
-    Program program;
-    program.location = keys.own.location;
-    const Node* entry = keys.own.find("entry");
-    program.entry = entry != nullptr ? entry->text() : kernel.name;
-    readCode(program, kernel, keys, files);
-    if (const Node* defines = keys.inherited("defines")) readDefines(program, kernel, *defines);
-    const Node* block = keys.inherited("block");
-    program.block = block != nullptr ? readExtent(*block, spaceNames(kernel)) : namedBlock(kernel);
-    program.grid = readGrid(kernel, program.block, keys);
-    if (const Node* shared = keys.own.find("shared_bytes")) {
-        program.sharedBytes = shared->expression(launchNames(kernel));
-    }
+Program readProgram(Kernel& kernel, const Node& table, const ProjectFiles& files) {
+    Program program{.location = table.location};
+    readCode(program, kernel, table, files);
+    if (const Node* defines = table.find("defines")) readDefines(program, kernel, *defines);
+    program.steps = readTomlSteps(kernel, table, program.source->language);
     return program;
 }
 
-Scope readReferenceParameters(const Kernel& kernel, const Node& table) {
+/// A reference's table, with what it takes from its kernel's.
+Node completeReference(Node reference, const Node& table, Language kernelLanguage) {
+    reference.allowKeys("'reference'", {"entry", "source", "language", "compiler", "parameters", "options", "defines", "steps",
+                                        "block", "grid", "problem_size", "grid_divisors", "shared_bytes", "threads"});
+    if (reference.find("steps") == nullptr) static_cast<void>(reference.at("entry"));
+    Names keys{"include", "defines"};
+    const Node* source = reference.find("source");
+    const std::optional<Language> implied = source != nullptr ? languageOf(source->text()) : kernelLanguage;
+    const bool leavesDevice = !isHost(kernelLanguage) && (implied || reference.find("language") != nullptr) && source != nullptr && isHost(readLanguage(reference));
+    if (!leavesDevice) {
+        keys.insert(keys.end(), {"block", table.find("problem_size") != nullptr ? "problem_size" : "grid"});
+        if (reference.find("problem_size") != nullptr) keys.pop_back();
+    }
+    if (!leavesDevice && (!isHost(kernelLanguage) || implied.value_or(kernelLanguage) == kernelLanguage))
+        keys.insert(keys.end(), {"options", "language", "compiler"});
+    for (const std::string& key : keys) {
+        if (const Node* given = table.find(key); given != nullptr && reference.find(key) == nullptr) reference.children.push_back(*given);
+    }
+    return reference;
+}
+
+/// The value of a type's parameter that keeps the most digits.
+Value widestType(const Parameter& parameter) {
+    return *std::ranges::max_element(parameter.values, {}, [](const Value& value) {
+        const ScalarType type = parseDataType(value.text()).scalar;
+        return std::pair(sizeOf(type), type != ScalarType::BFloat16 && type != ScalarType::Float8E5M2);
+    });
+}
+
+Scope readReferenceParameters(const Kernel& kernel, std::span<const Node> given) {
     Scope values;
     bindValues(kernel.parameters,
                kernel.defaultConfiguration.value_or(Configuration(kernel.parameters.size())),
                values);
     for (const Parameter& parameter : kernel.parameters) {
-        if (parameter.changesProblem) values.erase(parameter.name);
+        if (std::ranges::count(kernel.arguments, parameter.name, &Argument::typeParameter) > 0) values[parameter.name] = widestType(parameter);
+if (parameter.changesProblem) values.erase(parameter.name);
     }
-    for (const Node& member : table.membersOf("parameters")) {
+    for (const Node& member : given) {
         if (kernel.parameters[parameterIndex(kernel, member)].changesProblem) {
             member.fail(
                 fmt::format("'{}' changes the problem, so the reference takes each of its "
@@ -141,19 +146,19 @@ Scope readReferenceParameters(const Kernel& kernel, const Node& table) {
 
 }  // namespace
 
-void readTomlPrograms(Kernel& kernel, const Node& table, const ProjectFiles& files) {
-    kernel.program = readProgram(kernel, {table, table}, files);
+void readTomlPrograms(Kernel& kernel, const Node& table, const Node* variant, const ProjectFiles& files) {
+    kernel.program = readProgram(kernel, table, files);
     const Node* reference = table.find("reference");
     if (reference == nullptr) return;
-    reference->allowKeys("'reference'",
-                         {"entry", "source", "parameters", "options", "defines", "block", "grid",
-                          "problem_size", "grid_divisors", "shared_bytes"});
-    Program program = readProgram(kernel, {*reference, table}, files);
-    program.entry = reference->at("entry").text();
-    if (program.source->language != kernel.program.source->language) {
-        reference->fail("the reference must be in the kernel's language");
-    }
-    kernel.reference = {std::move(program), readReferenceParameters(kernel, *reference)};
+    const Language language = kernel.program.source->language;
+    if (variant != nullptr && !variant->membersOf("parameters").empty()) reference->fail("a variant with parameters cannot be the reference");
+    Program program = readProgram(kernel, variant != nullptr ? *variant : completeReference(*reference, table, language), files);
+    program.seesParameters = variant == nullptr;
+    const Language own = program.source->language;
+    if (!isHost(own) && own != Language::Portable && own != language && (language == Language::Portable || !runsOn(own, nativeApi(language))))
+        reference->fail("the reference must be in the kernel's language, portable, or a host function");
+    if (isHost(language) && !isHost(own)) reference->fail("the reference of a host function must be a host function");
+    kernel.reference = {std::move(program), readReferenceParameters(kernel, variant != nullptr ? std::span<const Node>() : reference->membersOf("parameters"))};
 }
 
 }  // namespace hone

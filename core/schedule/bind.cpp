@@ -1,71 +1,16 @@
 #include "core/schedule/bind.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
+
+#include "core/compile/signature.h"
+#include "core/measure/bounds.h"
+#include "core/schedule/bind_steps.h"
+#include "core/schedule/bind_values.h"
 
 namespace hone {
 namespace {
-
-/// Above any device's memory, and low enough that sizes in bytes cannot overflow.
-constexpr std::int64_t largestSize = std::int64_t{1} << 50;
-
-std::uint64_t sizeFrom(const Expression& expression, const Scope& scope) {
-    const std::int64_t size = expression.integer(scope);
-    if (size < 0 || size > largestSize) {
-        throw InputError(expression.location(), fmt::format("'{}' gives {}, which cannot be a size",
-                                                            expression.text(), size));
-    }
-    return size;
-}
-
-Dimensions bindDimensions(const std::array<Expression, 3>& sizes, std::string_view prefix,
-                          Scope& scope) {
-    const Dimensions result{sizeFrom(sizes[0], scope), sizeFrom(sizes[1], scope),
-                            sizeFrom(sizes[2], scope)};
-    for (std::size_t axis = 0; axis < result.size(); ++axis) {
-        scope.try_emplace(fmt::format("{}_size_{}", prefix, "xyz"[axis]),
-                          Value{static_cast<std::int64_t>(result[axis])});
-    }
-    return result;
-}
-
-void storeLane(const Argument& argument, const Value& value, const Value& written, char* to) {
-    const ScalarType type = argument.type.scalar;
-    const double number = value.number();
-    bool fits = value.isNumber();
-    if (isFloat(type)) {
-        storeScalars(&number, 1, type, to);
-    } else {
-        const auto* exact = std::get_if<std::int64_t>(&value.data);
-        fits = exact != nullptr || (number == std::trunc(number) && std::abs(number) < 0x1p63);
-        const std::int64_t whole = exact != nullptr ? *exact
-                                   : fits           ? static_cast<std::int64_t>(number)
-                                                    : 0;
-        std::int64_t stored = 0;
-        storeScalars(&whole, 1, type, to);
-        loadScalars({type, to, 1}, 0, 1, &stored);
-        fits = fits && stored == whole;
-    }
-    if (!fits) {
-        throw InputError(argument.location,
-                         fmt::format("'{}' is {}, which cannot hold {}", argument.name,
-                                     argument.type.name(), written.literal()));
-    }
-}
-
-std::string scalarBytes(const Argument& argument, const Value& value) {
-    const unsigned lanes = argument.type.lanes;
-    const auto* list = std::get_if<Value::List>(&value.data);
-    const std::size_t width = sizeOf(argument.type.scalar);
-    std::string bytes(lanes * width, '\0');
-    for (unsigned lane = 0; lane < lanes; ++lane) {
-        storeLane(argument, list != nullptr && list->size() == lanes ? (*list)[lane] : value, value,
-                  &bytes[lane * width]);
-    }
-    return bytes;
-}
 
 /// The expression with what its names stand for. Its place in the file doesn't matter.
 std::string identityOf(const Expression& expression, const Launch& launch) {
@@ -75,7 +20,7 @@ std::string identityOf(const Expression& expression, const Launch& launch) {
         if (const auto value = launch.scope.find(name); value != launch.scope.end())
             text += " " + value->second.literal();
         for (const BoundArgument& argument : launch.arguments) {
-            if (argument.definition.name == name) text += " " + argument.contentKey.hex();
+            if (argument.definition.name == name) text += " " + argument.exactKey.hex();
         }
     }
     return text;
@@ -87,43 +32,122 @@ std::string identityOf(const Fill& fill, const Launch& launch) {
            identityOf(fill.first, launch) + identityOf(fill.second, launch);
 }
 
-}  // namespace
+std::vector<std::uint64_t> bindSizes(std::span<const Expression> sizes, const Scope& scope) {
+    std::vector<std::uint64_t> bound;
+    for (const Expression& size : sizes) bound.push_back(sizeFrom(size, scope));
+    return bound;
+}
 
-Launch bindLaunch(const Kernel& kernel, const Program& program, const Scope& values) {
-    Launch launch{.scope = values};
-    Scope& scope = launch.scope;
-    scope.insert(kernel.constants.begin(), kernel.constants.end());
-    launch.block = bindDimensions(program.block, "block", scope);
-    launch.grid = bindDimensions(program.grid, "grid", scope);
-    if (!program.sharedBytes.empty()) launch.sharedBytes = sizeFrom(program.sharedBytes, scope);
-
-    for (const Argument& definition : kernel.arguments) {
-        BoundArgument& argument = launch.arguments.emplace_back(BoundArgument{definition});
-        if (definition.kind != Argument::Kind::Scalar) continue;
+BoundArgument bindArgument(const Kernel& kernel, const Argument& given, Fills fills, Scope& scope) {
+    BoundArgument argument{given};
+    Argument& definition = argument.definition;
+    if (fills == Fills::Timing && definition.timingFill.kind != Fill::Kind::None) definition.fill = definition.timingFill;
+    definition.timingFill = {};
+    if (!definition.typeParameter.empty()) definition.type = parseDataType(scope.at(definition.typeParameter).text(), definition.location);
+    for (const std::string& name : definition.members)
+        argument.members.push_back(std::ranges::find(kernel.arguments, name, &Argument::name) - kernel.arguments.begin());
+    if (definition.kind == Argument::Kind::Scalar) {
         const Value value = definition.value.evaluate(scope);
-        argument.value = scalarBytes(definition, value);
+        argument.value = scalarBytes(value, definition.type, definition.name, definition.location);
         scope.try_emplace(definition.name, value);
     }
-    std::vector<Hash> contentKeys;
-    for (BoundArgument& argument : launch.arguments) {
-        const Argument& definition = argument.definition;
-        const bool scalar = definition.kind == Argument::Kind::Scalar;
-        argument.count = (scalar ? 1 : sizeFrom(definition.size, scope)) * definition.type.lanes;
-        contentKeys.push_back(hashBytes(fmt::format(
-            "{} {} {} {} {} {} {}{}", definition.name, static_cast<int>(definition.kind),
-            definition.type.name(), static_cast<int>(definition.access), definition.symbol,
-            argument.count, argument.value, identityOf(definition.fill, launch))));
+    return argument;
+}
+
+/// Fails where the view reaches past its buffer, since the hardware would then read or write there.
+void bindView(BoundArgument& view, const Launch& launch) {
+    const Argument& definition = view.definition;
+    const BoundArgument& buffer = launch.arguments[view.members.front()];
+    view.shape = bindSizes(definition.shape, launch.scope);
+    view.strides = bindSizes(definition.strides, launch.scope);
+    view.box = bindSizes(definition.box, launch.scope);
+    if (!definition.swizzleBytes.empty()) view.swizzleBytes = sizeFrom(definition.swizzleBytes, launch.scope);
+    const bool isTexture = definition.kind == Argument::Kind::Texture;
+    double reach = 1;
+    for (std::uint64_t axis = 0, stride = 1; axis < view.shape.size(); stride *= view.shape[axis++]) {
+        if (axis > 0 && !definition.strides.empty()) stride = view.strides[axis - 1];
+        if (axis > 0 && definition.strides.empty() && !isTexture) view.strides.push_back(stride);
+        reach += (static_cast<double>(view.shape[axis]) - 1) * static_cast<double>(stride);
     }
-    for (std::size_t at = 0; at < contentKeys.size(); ++at)
-        launch.arguments[at].contentKey = contentKeys[at];
+    const std::uint64_t room = buffer.count / (isTexture ? buffer.definition.type.lanes : 1);
+    if (reach > static_cast<double>(room))
+        throw InputError(definition.location, fmt::format("'{}' reaches {} elements, but '{}' has {}", definition.name, reach, buffer.definition.name, room));
+}
+
+void markUsed(Launch& launch, std::size_t position) {
+    launch.arguments[position].used = true;
+    for (const std::size_t member : launch.arguments[position].members) markUsed(launch, member);
+}
+
+/// What is stored in a tuned type is only as good as the coarsest of those.
+void widenTolerances(Launch& launch) {
+    double coarsest = 0;
+    for (const BoundArgument& argument : launch.arguments) {
+        if (!argument.definition.typeParameter.empty()) coarsest = std::max(coarsest, defaultRelative(argument.definition.type.scalar));
+    }
+    for (BoundArgument& argument : launch.arguments) {
+        Tolerance& tolerance = argument.definition.tolerance;
+        const ScalarType type = argument.definition.type.scalar;
+        if (isFloat(type) && !tolerance.relative && !tolerance.absolute && coarsest > defaultRelative(type)) tolerance.relative = coarsest;
+    }
+}
+
+void assignKeys(Launch& launch) {
+    // A fill may read buffers, but theirs read none; so the second round gets it right.
+    for (int round = 0; round < 2; ++round) {
+        std::vector<Hash> keys;
+        for (const BoundArgument& argument : launch.arguments) {
+            keys.push_back(hashBytes(fmt::format("exact {} {}{}", nameOf(argument.exactType), argument.count, identityOf(argument.definition.fill, launch))));
+        }
+        for (std::size_t at = 0; at < keys.size(); ++at) launch.arguments[at].exactKey = keys[at];
+    }
     for (BoundArgument& argument : launch.arguments) {
         const Argument& definition = argument.definition;
+        argument.contentKey = hashBytes(fmt::format(
+            "{} {} {} {} {} {} {} {}", definition.name, static_cast<int>(definition.kind), definition.type.name(), static_cast<int>(definition.access),
+            static_cast<int>(definition.placement), definition.symbol, argument.value, argument.exactKey.hex()));
         argument.expectKey = hashBytes(fmt::format(
             "expect {} {} {}{}{}{}", argument.contentKey.hex(),
             definition.tolerance.relative.value_or(-1), definition.tolerance.absolute.value_or(-1),
             identityOf(definition.expect, launch), identityOf(definition.where, launch),
             identityOf(definition.check, launch)));
     }
+    for (BoundArgument& argument : launch.arguments) {
+        const TextureSampling& sampling = argument.definition.sampling;
+        for (const std::size_t member : argument.members) {
+            argument.contentKey = hashBytes(fmt::format(
+                "{} {} {};{};{};{} {} {} {} {}", argument.contentKey.hex(), launch.arguments[member].contentKey.hex(), fmt::join(argument.shape, " "),
+                fmt::join(argument.strides, " "), fmt::join(argument.box, " "), argument.swizzleBytes, sampling.interpolates,
+                static_cast<int>(sampling.edge), sampling.normalizedCoordinates, sampling.normalizedValues));
+        }
+    }
+}
+
+}  // namespace
+
+Launch bindLaunch(const Kernel& kernel, const Program& program, const Scope& values, Fills fills) {
+    Launch launch{.onHost = isHost(program.source->language), .scope = kernel.constants};
+    for (const auto& [name, value] : values) launch.scope.try_emplace(name, value);
+    bindSteps(kernel, program, launch);
+    for (const Argument& definition : kernel.arguments) launch.arguments.push_back(bindArgument(kernel, definition, fills, launch.scope));
+    for (BoundArgument& argument : launch.arguments) {
+        const Argument& definition = argument.definition;
+        argument.count = (definition.size.empty() ? 1 : sizeFrom(definition.size, launch.scope)) * definition.type.lanes;
+        argument.used = argument.isOutput() || !symbolOf(definition).empty();
+    }
+    for (BoundArgument& argument : launch.arguments) {
+        if (!argument.members.empty() && argument.definition.kind != Argument::Kind::Struct) bindView(argument, launch);
+    }
+    for (const std::vector<BoundStep>& steps : launch.reps) {
+        for (const BoundStep& step : steps) {
+            for (const BoundOperand& operand : step.operands) {
+                if (operand.position) markUsed(launch, *operand.position);
+            }
+            if (launch.onHost) launch.entries[step.function].arguments = signatureOf(launch, step);
+        }
+    }
+    widenTolerances(launch);
+    assignKeys(launch);
     return launch;
 }
 

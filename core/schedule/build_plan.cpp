@@ -6,6 +6,7 @@
 
 #include "core/measure/helpers.h"
 #include "core/project/load.h"
+#include "core/schedule/generator.h"
 
 namespace hone {
 namespace {
@@ -58,29 +59,60 @@ bool readsHeaders(const std::vector<std::string>& options) {
 }
 
 Hash keyOf(const Build& build, const Hash& code, const DeviceInfo& device) {
-    const std::string geometry = device.api == Api::OpenCl
-                                     ? fmt::format("{} {}", fmt::join(build.entries[0].block, " "),
-                                                   build.entries[0].smallGrid)
-                                     : "";
-    return hashBytes(fmt::format("{}\n{}\n{}\n{}\n{}\n{}", code.hex(), device.compiler,
-                                 device.target, build.entries[0].name, geometry,
-                                 fmt::join(build.options, "\n")));
+    std::string identity = fmt::format("{} {} {}\n{}\n", code.hex(), nameOf(build.language), static_cast<int>(build.toolchain), fmt::join(build.options, "\n"));
+    identity += isHost(build.language) ? device.hostCompiler : fmt::format("{}\n{}\n{}", device.compiler, device.offlineCompiler, device.target);
+    for (const Entry& entry : build.entries) {
+        identity += "\n" + entry.name;
+        if (device.api == Api::OpenCl) identity += fmt::format(" {} {}", fmt::join(entry.block, " "), entry.smallGrid);
+        for (const SignatureEntry& argument : entry.arguments) identity += fmt::format(" {} {}", argument.type, argument.pointer);
+    }
+    return hashBytes(identity);
+}
+
+/// Those that are not empty once their expressions are filled in.
+std::vector<std::string> expandAll(std::span<const std::string> words, const Scope& scope, const Location& location) {
+    std::vector<std::string> expanded;
+    for (const std::string& written : words) {
+        std::string word(trimmed(expandOption(written, scope, location)));
+        if (!word.empty()) expanded.push_back(std::move(word));
+    }
+    return expanded;
 }
 
 }  // namespace
 
-BuildPlanner::BuildPlanner(const Kernel& kernel, const Program& program, const DeviceInfo& device)
+BuildPlanner::BuildPlanner(const Kernel& kernel, const Program& program, const DeviceInfo& device, const Control* control)
     : m_kernel(kernel),
       m_program(program),
       m_device(device),
-      m_text(program.source, &program.source->text),
-      m_outline(*m_text),
+      m_control(control),
+      m_code{Bytes(program.source, &program.source->text)},
       m_salt(std::chrono::system_clock::now().time_since_epoch().count()) {
-    const std::string qualified = program.entry.substr(0, program.entry.find('<'));
-    const std::string name(trimmed(qualified.substr(qualified.rfind(':') + 1)));
-    if (std::ranges::count(kernel.parameters, name, &Parameter::name) == 0) {
-        m_outline.requireName(name, "kernel", program.location);
+    if (!program.generator.empty()) return;
+    requireEntries(program.steps);
+    for (const Argument& argument : kernel.arguments) {
+        if (&program == &kernel.program && !symbolOf(argument).empty())
+            m_code.outline.requireName(symbolOf(argument), "symbol", argument.location);
     }
+}
+
+void BuildPlanner::requireEntries(std::span<const Step> steps) const {
+    for (const Step& step : steps) {
+        requireEntries(step.steps);
+        const std::string qualified = step.entry.substr(0, step.entry.find('<'));
+        const std::string name(trimmed(qualified.substr(qualified.rfind(':') + 1)));
+        if (step.kind == Step::Kind::Launch && std::ranges::count(m_kernel.parameters, name, &Parameter::name) == 0)
+            m_code.outline.requireName(name, "kernel", step.location);
+    }
+}
+
+const BuildPlanner::Code& BuildPlanner::codeOf(const Launch& launch) const {
+    if (m_program.generator.empty() || m_control == nullptr) return m_code;
+    const std::vector<std::string> words = expandAll(m_program.generator, launch.scope, m_program.location);
+    if (words.empty()) throw InputError(m_program.location, "the generator's command is empty");
+    return m_generated.get(hashBytes(join(words, "\n")), [&] {
+        return Code{std::make_shared<const std::string>(generateSource(m_kernel, m_program, words, *m_control))};
+    });
 }
 
 std::vector<Define> BuildPlanner::definesOf(const Launch& launch) const {
@@ -89,35 +121,36 @@ std::vector<Define> BuildPlanner::definesOf(const Launch& launch) const {
         if (std::ranges::count(defines, name, &Define::name) > 0) return;
         const auto* flag = std::get_if<bool>(&value.data);
         defines.push_back({name, flag != nullptr ? (*flag ? "1" : "0") : value.text(),
-                           isUnrollFactor(name) && m_program.source->language == Language::Cuda});
+                           isUnrollFactor(name) && (m_program.source->language == Language::Cuda || m_program.source->language == Language::Hip)});
     };
     for (const auto& [name, expression] : m_program.defines)
         add(name, expression.evaluate(launch.scope));
-    for (const Parameter& parameter : m_kernel.parameters)
-        add(parameter.name, launch.scope.at(parameter.name));
+    for (const Parameter& parameter : m_kernel.parameters) {
+        if (m_program.seesParameters) add(parameter.name, launch.scope.at(parameter.name));
+    }
     for (const char* name : {"block_size_x", "block_size_y", "block_size_z", "grid_size_x",
                              "grid_size_y", "grid_size_z"}) {
-        add(name, launch.scope.at(name));
+        if (!launch.onHost) add(name, launch.scope.at(name));
     }
     add("kernel_tuner", Value{true});
     return defines;
 }
 
 Build BuildPlanner::build(const Launch& launch) const {
-    constexpr std::uint64_t smallGridLimit = 65535;
-    Build build{.source = m_text,
+    const auto& [text, outline] = codeOf(launch);
+    const bool canBatch = !launch.onHost && m_device.api != Api::OpenCl && m_program.toolchain == Toolchain::Default && m_program.generator.empty();
+    Build build{.source = text, .origin = outline.sourceHash(),
                 .defines = definesOf(launch),
-                .entries = {{"", launch.block, true}},
+                .entries = launch.entries,
                 .language = m_program.source->language,
+                .toolchain = m_program.toolchain,
+                .options = expandAll(m_program.options, launch.scope, m_program.location),
                 .timeout = m_kernel.compileTimeout,
-                .alone = m_device.api != Api::Cuda || !m_outline.movableIncludes()};
-    build.entries[0].name = withValues(m_program.entry, build.defines);
-    for (std::size_t axis = 0; axis < launch.block.size(); ++axis) {
-        build.entries[0].smallGrid &= launch.block[axis] * launch.grid[axis] < smallGridLimit;
-    }
-    for (const std::string& written : m_program.options) {
-        std::string option(trimmed(expandOption(written, launch.scope, m_program.location)));
-        if (!option.empty()) build.options.push_back(std::move(option));
+                .alone = !canBatch || !outline.movableIncludes()};
+    std::string context = join(build.options, " ");
+    for (Entry& entry : build.entries) {
+        entry.name = withValues(entry.name, build.defines);
+        context += " " + entry.name;
     }
     for (const Define& define : build.defines) {
         if (isUnrollFactor(define.name) && define.value == "0") {
@@ -125,10 +158,9 @@ Build BuildPlanner::build(const Launch& launch) const {
                 withoutUnrollPragmas(*build.source, define.name));
         }
     }
-    Hash code = m_outline.codeIdentity(build.defines,
-                                       build.entries[0].name + " " + join(build.options, " "));
+    Hash code = outline.codeIdentity(build.defines, context);
     // An edit to such a header would go unseen, so nothing is shared with any other run.
-    if (m_outline.computesInclude() || readsHeaders(build.options)) code.low ^= m_salt;
+    if (outline.computesInclude() || readsHeaders(build.options)) code.low ^= m_salt;
     build.key = keyOf(build, code, m_device);
     return build;
 }

@@ -3,8 +3,15 @@
 #include <atomic>
 
 #include "core/base/descriptor.h"
+#include "core/base/error.h"
 
 namespace hone {
+
+/// Thrown out of any wait once the Control is stopped.
+class Stopped : public Error {
+public:
+    Stopped() : Error("stopped") {}
+};
 
 /// Stops or pauses blocking work, from any thread or from a signal handler.
 class Control {
@@ -18,7 +25,7 @@ public:
     [[nodiscard]] bool stopped() const { return m_stopped; }
     [[nodiscard]] bool paused() const { return m_paused; }
 
-    /// Readable after a change, until acknowledge().
+    /// Readable after a change, until acknowledge(); once stopped, for good, so that all threads wake.
     [[nodiscard]] int descriptor() const { return m_event.get(); }
     void acknowledge();
 

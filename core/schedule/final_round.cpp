@@ -18,12 +18,13 @@ struct Entrant {
 
 class FinalRound {
 public:
-    FinalRound(Planner& planner, Pipeline& pipeline, Ledger& ledger,
+    FinalRound(Planner& planner, Crew& crew, Ledger& ledger,
                const std::function<void()>& tick)
-        : m_planner(planner), m_pipeline(pipeline), m_ledger(ledger), m_tick(tick) {}
+        : m_planner(planner), m_crew(crew), m_ledger(ledger), m_tick(tick) {}
 
     std::vector<Finalist> run() {
-        // Each one that fails now leaves the standings, and lets another in.
+        m_crew.narrow();
+// Each one that fails now leaves the standings, and lets another in.
         while (!admitLeaders() || !timeInTurn()) {
         }
         return ranked();
@@ -55,7 +56,7 @@ private:
             if (m_entrants.contains(configuration)) continue;
             Plan plan = m_planner.plan(configuration);
             plan.build.alone = true;
-            m_pipeline.submit({plan});
+            m_crew.submit({.planner = &m_planner, .plan = plan, .wantSteps = true});
             m_entrants[configuration] = {std::move(record), std::move(plan)};
         }
         return drain();
@@ -65,18 +66,20 @@ private:
         constexpr double budgetMilliseconds = 1000;
         constexpr double visitMilliseconds = 1;
         const double flushMilliseconds = m_planner.device().isCpu ? 0.5 : 0.05;
-        double lap = 0;
+        const auto reps = static_cast<double>(std::max<std::uint64_t>(m_planner.kernel().reps, 1));
+ double lap = 0;
         for (const auto& [configuration, entrant] : m_entrants)
-            lap += 2 * entrant.record.result.metrics[metric::Time];
+            lap += 2 * reps * entrant.record.result.metrics[metric::Time];
         const int rounds = static_cast<int>(std::clamp(budgetMilliseconds / lap, 2.0, 6.0));
         for (int round = 0; round < rounds; ++round) {
             for (const auto& [configuration, entrant] : m_entrants) {
-                const double time = entrant.record.result.metrics[metric::Time];
+                const double time = reps * entrant.record.result.metrics[metric::Time];
                 const auto samples = static_cast<unsigned>(
                     std::ceil(visitMilliseconds / (time + flushMilliseconds)));
                 // The cold launches are the warm-up of the warm ones.
-                for (const bool warm : {false, true})
-                    m_pipeline.submit({entrant.plan, samples, warm});
+                for (const bool warm : {false, true}) {
+    if (warm || m_planner.kernel().reps == 0) m_crew.submit({.planner = &m_planner, .plan = entrant.plan, .samples = samples, .warmCache = warm, .proven = true});
+}
             }
             if (!drain()) return false;
         }
@@ -85,8 +88,8 @@ private:
 
     bool drain() {
         bool allPassed = true;
-        while (m_pipeline.pending() > 0) {
-            if (const std::optional<Finished> finished = m_pipeline.next(Seconds(0.1)))
+        while (m_crew.pending() > 0) {
+            if (const std::optional<Finished> finished = m_crew.next(Seconds(0.1)))
                 allPassed &= take(*finished);
             m_tick();
         }
@@ -95,7 +98,7 @@ private:
 
     bool take(const Finished& finished) {
         const Measurement& measurement = finished.measurement;
-        m_ledger.addActivities(measurement, true);
+        m_ledger.addActivities(finished, true);
         const auto found = m_entrants.find(finished.job.plan.configuration);
         if (found == m_entrants.end()) return false;
         Entrant& entrant = found->second;
@@ -108,7 +111,7 @@ private:
             m_entrants.erase(found);
             return false;
         }
-        if (!finished.job.samples) entrant.record.result.throttled = false;
+        if (!finished.job.proven) { entrant.record.result.throttled = false; entrant.record.detail.steps = measurement.steps; }
         entrant.record.result.throttled |= measurement.throttled;
         entrant.record.result.metrics[metric::Clock] = measurement.clockMhz;
         if (finished.job.warmCache) {
@@ -158,7 +161,7 @@ private:
     }
 
     Planner& m_planner;
-    Pipeline& m_pipeline;
+    Crew& m_crew;
     Ledger& m_ledger;
     const std::function<void()>& m_tick;
     std::map<Configuration, Entrant> m_entrants;
@@ -166,9 +169,9 @@ private:
 
 }  // namespace
 
-std::vector<Finalist> runFinalRound(Planner& planner, Pipeline& pipeline, Ledger& ledger,
+std::vector<Finalist> runFinalRound(Planner& planner, Crew& crew, Ledger& ledger,
                                     const std::function<void()>& tick) {
-    return FinalRound(planner, pipeline, ledger, tick).run();
+    return FinalRound(planner, crew, ledger, tick).run();
 }
 
 }  // namespace hone

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/schedule/crew.h"
 #include "core/schedule/ledger.h"
 
 namespace hone {
@@ -7,7 +8,7 @@ namespace hone {
 /// Compiles the leaders and the default configuration plainly, checks them again, and then times
 /// them in turn, cold and warm, so that drift falls on all alike. Their rows get the new times.
 /// Returns them best first. `tick` is called often.
-std::vector<Finalist> runFinalRound(Planner& planner, Pipeline& pipeline, Ledger& ledger,
+std::vector<Finalist> runFinalRound(Planner& planner, Crew& crew, Ledger& ledger,
                                     const std::function<void()>& tick);
 
 }  // namespace hone

@@ -33,17 +33,18 @@ Inspection Inspector::inspect(const Kernel& kernel, const Configuration& configu
         state.device = state.machine.emplace(state.control).ask<DeviceInfo>(wanted);
         state.opened = wanted;
     }
-    Plan plan = Planner(kernel, state.device, false).plan(configuration);
+    Plan plan = Planner(kernel, state.device, false, &state.control).plan(configuration);
+ if (plan.refusalStatus == Status::CompileError) return {.log = plan.refusal, .metrics = std::vector(metric::BuiltinCount, unknown), .target = state.device.target};
     plan.build.alone = plan.build.wantAssembly = true;
     state.opened = {"none"};  // should the supervisor fail, the next call starts another
     const auto built = state.machine->ask<Built>(plan.build);
     state.opened = wanted;
-    if (auto mismatch = signatureMismatch(kernel.program, kernel.arguments, built.binary))
+    if (auto mismatch = signatureMismatch(kernel.program, plan.launch, built.binary))
         throw InputError(*mismatch);
     Result result;
     scoreBuild(state.device, plan.launch, built, result);
     return {built.status == Status::Ok, built.log.empty() ? built.message : built.log,
-            built.assembly, result.metrics, result.limiter};
+            built.assembly, result.metrics, result.limiter, state.device.target, built.note};
 }
 
 }  // namespace hone

@@ -17,11 +17,14 @@ struct Inspection {
     bool compiled = false;
     /// Errors and warnings, in the compiler's words, with the user's file names and lines.
     std::string log;
-    /// PTX, where the compiler gives it.
+    /// PTX or assembly, where the compiler gives it.
     std::string assembly;
     /// In the order of builtinMetrics(); NaN where compiling alone doesn't tell.
     std::vector<double> metrics;
     Limiter limiter = Limiter::Unknown;
+ /// What it was compiled for.
+ std::string target;
+ std::string note;
 };
 
 /// Compiles single configurations, and launches nothing. It keeps its compiler warm between calls.
@@ -31,7 +34,7 @@ public:
     explicit Inspector(Control& control);
     ~Inspector();
 
-    /// `device` is as in TuneOptions. Throws InputError, also for arguments that don't match the
+    /// `device` is as in TuneOptions, or a target such as sm_90 or gfx942. Throws InputError, also for arguments that don't match the
     /// signature, and Error once `control` is stopped.
     Inspection inspect(const Kernel& kernel, const Configuration& configuration,
                        const std::string& device);

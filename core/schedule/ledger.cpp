@@ -70,22 +70,22 @@ Standard Ledger::standard(const Configuration& configuration) {
     }
     if (m_run.checking != Checking::Majority) return standard;
     const Majority& vote = m_votes[problem];
-    m_contenders = m_voteClosed ? std::vector{vote.leader()} : vote.contenders();
-    for (const std::int64_t camp : m_contenders) standard.peers.push_back(vote.founder(camp));
+    for (const std::int64_t camp : m_voteClosed ? std::vector{vote.leader()} : vote.contenders())
+        standard.peers.emplace_back(camp, vote.founder(camp));
     return standard;
 }
 
 Record Ledger::add(const Finished& finished) {
     Record record = recordOf(m_planner, finished);
-    // A compiler may crash for want of memory or disk, so that is never reused.
-    if (finished.built.status != Status::Crash) record.key = m_planner.resultKey(finished.job.plan);
+    // A compiler or generator may fail for want of memory or disk, so that is never reused.
+    if (finished.built.status != Status::Crash && finished.job.plan.refusalStatus == Status::LaunchError) record.key = m_planner.resultKey(finished.job.plan);
     if (m_run.checking == Checking::Majority && record.result.status == Status::Ok) {
         const std::optional<std::size_t> agreement = finished.measurement.agreesWith;
         const std::int64_t founded =
             (m_lastCamp + 1) * (finished.measurement.provesNothing ? -1 : 1);
-        record.camp = agreement ? m_contenders.at(*agreement) : founded;
+        record.camp = agreement ? finished.standard.peers.at(*agreement).first : founded;
     }
-    addActivities(finished.measurement, false);
+    addActivities(finished, false);
     enter(record, finished.job.plan.launch);
     return record;
 }
@@ -190,15 +190,15 @@ void Ledger::rank(const Result& result) {
     leaders.resize(std::min(leaders.size(), leadersKept));
 }
 
-void Ledger::addActivities(const Measurement& measurement, bool finalRound) {
+void Ledger::addActivities(const Finished& finished, bool finalRound) {
     static constexpr std::array<const char*, 3> kinds{"prepare", "check", "time"};
     double end = m_clock.elapsed().count();
     for (std::size_t at = kinds.size(); at-- > 0;) {
-        const double seconds = measurement.seconds.at(at);
+        const double seconds = finished.measurement.seconds.at(at);
         end -= seconds;
         if (seconds > 0)
             m_activities.push_back(
-                {m_run.device, finalRound ? "final round" : kinds.at(at), end, seconds});
+                {finished.device, finalRound ? "final round" : kinds.at(at), end, seconds});
     }
 }
 
@@ -266,7 +266,9 @@ void Ledger::end(RunState state, Summary& summary) {
     for (const Finalist& finalist : summary.finalists) {
         if (finalist.winner) summary.winners.push_back(finalist.result);
     }
-    if (!summary.winners.empty()) return;
+    if (!summary.winners.empty()) {
+ summary.steps = m_store.detail(summary.winners.front().id).steps;
+ return; }
     for (const auto& [problem, leaders] : m_standings.leaders)
         summary.winners.push_back(leaders.front());
     std::ranges::sort(summary.winners, {},

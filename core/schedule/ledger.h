@@ -42,7 +42,7 @@ public:
     std::optional<Record> reuse(const Plan& plan, std::int64_t resumedRun);
     /// Scores the record anew, and replaces its row.
     void revise(Record& record);
-    void addActivities(const Measurement& measurement, bool finalRound);
+    void addActivities(const Finished& finished, bool finalRound);
     void addActivity(const Built& built);
     void note(const std::string& note);
     void closeVote();
@@ -70,8 +70,6 @@ private:
     std::vector<Record> m_uncommitted;
 
     std::map<Configuration, Majority> m_votes;
-    /// The camps of the last standard(), which Measurement::agreesWith counts.
-    std::vector<std::int64_t> m_contenders;
     std::int64_t m_lastCamp = 0;
     bool m_voteClosed = false;
     /// They wait for the next commit, so that no wait for a worker holds the database's lock.

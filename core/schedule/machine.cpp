@@ -20,10 +20,16 @@ std::optional<Message> Machine::receive(std::optional<Seconds> limit) {
         }
         if (channel.closed()) throw Error("Hone's supervisor process ended unexpectedly");
         if (limit && waited.elapsed() >= *limit) return {};
-        std::array interests{channel.interest(), pollfd{m_control.descriptor(), POLLIN, 0}};
-        awaitAny(interests, limit ? std::optional(*limit - waited.elapsed()) : std::nullopt);
-        if (interests[1].revents != 0) m_control.acknowledge();
+        awaitAny(std::array{this}, limit ? std::optional(*limit - waited.elapsed()) : std::nullopt);
     }
+}
+
+void Machine::awaitAny(std::span<Machine* const> machines, std::optional<Seconds> limit) {
+    Control& control = machines.front()->m_control;
+    std::vector interests{pollfd{control.descriptor(), POLLIN, 0}};
+    for (Machine* machine : machines) interests.push_back(machine->m_supervisor.channel().interest());
+    hone::awaitAny(interests, limit);
+    if (interests.front().revents != 0) control.acknowledge();
 }
 
 }  // namespace hone

@@ -5,12 +5,6 @@
 
 namespace hone {
 
-/// Thrown out of any wait once the Control is stopped.
-class Stopped : public Error {
-public:
-    Stopped() : Error("stopped") {}
-};
-
 /// A client's end of a supervisor.
 class Machine {
 public:
@@ -19,6 +13,8 @@ public:
     void send(const Message& message) { m_supervisor.channel().send(message); }
     /// Nothing after `limit`, or when the pause has changed. Throws the other side's failures.
     std::optional<Message> receive(std::optional<Seconds> limit);
+    /// Returns when any of them may have a message, or `limit` has passed.
+    static void awaitAny(std::span<Machine* const> machines, std::optional<Seconds> limit);
     [[nodiscard]] bool paused() const { return m_paused; }
 
     /// Sends a request, with nothing else under way, and waits for its answer.

@@ -9,31 +9,32 @@
 
 namespace hone {
 
-Pipeline::Pipeline(Machine& machine, Planner& planner, Hooks hooks)
-    : m_machine(machine),
-      m_planner(planner),
+Pipeline::Pipeline(Control& control, const OpenDevice& request, Hooks hooks)
+    : m_machine(control),
+      m_device(m_machine.ask<DeviceInfo>(request)),
       m_hooks(std::move(hooks)),
-      m_helpers(helperBuild(planner.device())) {
-    for (const auto& [hash, content] : planner.kernel().dataFiles)
-        machine.send(DataFile{hash, content});
-}
+      m_helpers(helperBuild(m_device)) {}
 
 void Pipeline::submit(Job job) {
     ++m_pending;
-    if (!job.plan.refusal.empty()) {
-        Measurement refused{.status = Status::LaunchError, .message = job.plan.refusal};
+    if (const std::string& refusal = job.plan.refusal; !refusal.empty()) {
+        const std::size_t end = std::min(refusal.find('\n'), refusal.size());
+        Measurement refused{.status = job.plan.refusalStatus, .message = refusal.substr(0, end), .log = refusal.substr(end, longestLog)};
         m_finished.push_back({std::move(job), {}, std::move(refused)});
         return;
     }
+    for (const auto& [hash, content] : job.planner->kernel().dataFiles) {
+        if (m_sentFiles.insert(hash).second) m_machine.send(DataFile{hash, content});
+    }
     request(m_helpers);
-    if (const Plan* reference = m_planner.reference(job.plan.configuration))
+    if (const Plan* reference = job.planner->reference(job.plan.configuration))
         request(reference->build);
     enqueue(std::move(job));
 }
 
 void Pipeline::enqueue(Job job) {
     const Build& build = job.plan.build;
-    if (job.samples) {  // the same one comes again and again, and its order matters
+    if (job.proven) {  // the same one comes again and again, and its order matters
         const Built& built = require(build);
         m_ready.push_back({std::move(job), built});
         return;
@@ -70,29 +71,35 @@ std::vector<Configuration> Pipeline::cancel() {
     return dropped;
 }
 
-std::optional<Finished> Pipeline::next(Seconds limit) {
-    const Stopwatch waited;
+std::optional<Finished> Pipeline::poll(bool mayStart) {
     do {
-        if (m_finished.empty() && !m_running && !m_ready.empty() && !m_machine.paused()) dispatch();
-        if (m_finished.empty()) pump(limit - waited.elapsed());
-    } while (m_finished.empty() && waited.elapsed() < limit);
+        if (mayStart && !busy() && !m_ready.empty() && !m_machine.paused()) dispatch();
+    } while (m_finished.empty() && pump(Seconds(0)));
     if (m_finished.empty()) return {};
     Finished finished = std::move(m_finished.front());
     m_finished.pop_front();
     --m_pending;
-    if (canOverlap(finished)) dispatch();
+    finished.device = m_device.id;
+    if (mayStart && canOverlap(finished)) dispatch();
     return finished;
+}
+
+std::optional<Finished> Pipeline::next(Seconds limit) {
+    for (const Stopwatch waited;; pump(limit - waited.elapsed())) {
+        std::optional<Finished> finished = poll();
+        if (finished || waited.elapsed() >= limit) return finished;
+    }
 }
 
 bool Pipeline::canOverlap(const Finished& finished) const {
     // A vote needs each result before the next trial, and a new problem may wait for its reference.
-    const auto problem = [&](const Finished& item) {
-        return problemOf(m_planner.kernel().parameters, item.job.plan.configuration);
+    const auto problem = [&](const Job& job) {
+        return std::pair(job.planner, problemOf(job.planner->kernel().parameters, job.plan.configuration));
     };
     return !m_running && !m_ready.empty() && !m_machine.paused() &&
            finished.measurement.status == Status::Ok &&
-           m_planner.checking() != Checking::Majority &&
-           problem(finished) == problem(m_ready.front());
+           finished.job.planner->checking() != Checking::Majority &&
+           problem(finished.job) == problem(m_ready.front().job);
 }
 
 Finished Pipeline::run(Job job) {
@@ -102,17 +109,17 @@ Finished Pipeline::run(Job job) {
     }
 }
 
-Launch Pipeline::referenceLaunch(const Plan& plan, const Program& program) {
+Launch Pipeline::referenceLaunch(const Planner& planner, const Plan& plan, const Program& program) {
     const Built& built = require(plan.build);
     if (built.status != Status::Ok) {
-        const bool isDefault = m_planner.checking() == Checking::DefaultConfiguration;
+        const bool isDefault = planner.checking() == Checking::DefaultConfiguration;
         throw InputError(program.location,
                          fmt::format("the {} doesn't compile:\n{}",
                                      isDefault ? "default configuration, which is the reference,"
                                                : "reference kernel",
                                      built.log.empty() ? built.message : built.log));
     }
-    if (auto mismatch = signatureMismatch(program, m_planner.kernel().arguments, built.binary))
+    if (auto mismatch = signatureMismatch(program, plan.launch, built.binary))
         throw InputError(*mismatch);
     Launch launch = plan.launch;
     launch.binary = built.binary;
@@ -123,52 +130,57 @@ void Pipeline::dispatch() {
     m_running = std::move(m_ready.front());
     m_ready.pop_front();
     const Job& job = m_running->job;
-    const Kernel& kernel = m_planner.kernel();
-    const Standard standard = m_hooks.standard(job.plan.configuration);
+    Planner& planner = *job.planner;
+    const Kernel& kernel = planner.kernel();
+    const Standard& standard = m_running->standard = m_hooks.standard(job.plan.configuration);
     const Built& helpers = require(m_helpers);
     if (helpers.status != Status::Ok)
         throw Error("Hone's own device code doesn't compile: " + helpers.message);
     Trial trial{
         .launch = job.plan.launch,
+        .timed = job.plan.timed,
         .helpers = helpers.binary,
-        .check = m_planner.checking() != Checking::None && !job.samples,
-        .sampling = {job.warmCache.value_or(kernel.warmCache), standard.bestTime, job.samples},
+        .check = planner.checking() != Checking::None && !job.proven,
+        .sampling = {job.warmCache.value_or(kernel.warmCache), standard.bestTime, job.samples, kernel.reps, kernel.graph, job.warmUps},
         .timeout = kernel.timeout,
         .wantInputs = job.wantInputs,
-        .wantOutputs = job.wantOutputs};
+        .wantOutputs = job.wantOutputs,
+        .wantErrors = kernel.measuresError && planner.checking() != Checking::Majority,
+        .wantSteps = job.wantSteps,
+        .checksum = job.wantChecksum ? kernel.checksum : Expression()};
     trial.launch.binary = m_running->built.binary;
+    if (trial.timed) trial.timed->binary = trial.launch.binary;
     if (trial.check) {
-        if (const Plan* reference = m_planner.reference(job.plan.configuration)) {
-            trial.references.push_back(referenceLaunch(
-                *reference, kernel.reference ? kernel.reference->program : kernel.program));
+        if (const Plan* reference = planner.reference(job.plan.configuration)) {
+            trial.references.push_back(referenceLaunch(planner, *reference, kernel.reference ? kernel.reference->program : kernel.program));
         }
-        for (const Configuration& peer : standard.peers) {
-            trial.references.push_back(referenceLaunch(m_planner.plan(peer), kernel.program));
-        }
-        trial.referencesArePeers = m_planner.checking() == Checking::Majority && !standard.settled;
+        for (const auto& [camp, peer] : standard.peers)
+            trial.references.push_back(referenceLaunch(planner, planner.plan(peer), kernel.program));
+        trial.referencesArePeers = planner.checking() == Checking::Majority && !standard.settled;
     }
     m_comparesWithPeers = trial.referencesArePeers && !trial.references.empty();
     m_machine.send(std::move(trial));
 }
 
-void Pipeline::pump(std::optional<Seconds> limit) {
+bool Pipeline::pump(std::optional<Seconds> limit) {
     std::optional<Message> message = m_machine.receive(limit);
-    if (!message) return;
+    if (!message) return false;
     if (const auto* built = std::get_if<Built>(&*message)) {
         accept(*built);
     } else {
-        accept(std::get<Measurement>(std::move(*message)));
-    }
+        accept(std::get<Measurement>(std::move(*message))); }
+ return true;
 }
 
 std::string Pipeline::refusalOf(const Job& job, const Binary& binary) {
-    const Kernel& kernel = m_planner.kernel();
-    if (auto mismatch = signatureMismatch(kernel.program, kernel.arguments, binary)) {
+    const Kernel& kernel = job.planner->kernel();
+ const Launch& launch = job.plan.launch;
+ if (auto mismatch = signatureMismatch(kernel.program, launch, binary)) {
         // Once one has fitted, it is the configuration that changes the signature.
-        if (!m_signatureHasFitted) throw InputError(*mismatch);
+        if (!m_fitted.contains(job.planner)) throw InputError(*mismatch);
         return mismatch->cause();
     }
-    m_signatureHasFitted = true;
+    m_fitted.insert(job.planner);
     for (const Symbol& symbol : binary.symbols) {
         if (!symbol.blank || std::ranges::count(kernel.arguments, symbol.name, symbolOf) > 0)
             continue;
@@ -177,12 +189,10 @@ std::string Pipeline::refusalOf(const Job& job, const Binary& binary) {
                         "the project's symbols, or give an argument symbol = \"{0}\".",
                         symbol.name));
     }
-    const Launch& launch = job.plan.launch;
-    const double shared = binary.functions.front().resources.sharedBytes +
-                          static_cast<double>(launch.dynamicSharedBytes());
-    if (shared > static_cast<double>(m_planner.device().maxSharedBytes)) {
-        return fmt::format("its shared memory exceeds the device's {}",
-                           formatBytes(m_planner.device().maxSharedBytes));
+    for (const BoundStep& step : launch.steps()) {
+        const double shared = binary.functions[step.function].resources.sharedBytes + static_cast<double>(launch.dynamicSharedBytes(step));
+        if (m_device.maxSharedBytes > 0 && shared > static_cast<double>(m_device.maxSharedBytes))
+            return fmt::format("its shared memory exceeds the device's {}", formatBytes(m_device.maxSharedBytes));
     }
     return {};
 }

@@ -8,12 +8,30 @@
 namespace hone {
 
 struct Job {
+    Planner* planner = nullptr;
     Plan plan;
-    /// Only time it, this often; see Sampling::count.
+    /// See Sampling.
     std::optional<unsigned> samples;
     std::optional<bool> warmCache;
+    unsigned warmUps = 1;
+    /// It has passed before, and is now only timed, in the order of submission.
+    bool proven = false;
     bool wantInputs = false;
     bool wantOutputs = false;
+    bool wantSteps = false;
+    bool wantChecksum = false;
+    /// It has already failed on another device.
+    bool secondOpinion = false;
+};
+
+/// What a trial should know of the results before it. It is asked at the last moment.
+struct Standard {
+    /// Sampling::best.
+    double bestTime = unknown;
+    /// Under a majority vote: the camps, the leading one first, each with one of its members.
+    std::vector<std::pair<std::int64_t, Configuration>> peers;
+    /// The vote is over, so it must agree with them.
+    bool settled = false;
 };
 
 struct Finished {
@@ -21,33 +39,33 @@ struct Finished {
     Built built;
     /// Its status and message are the job's, wherever it failed.
     Measurement measurement;
-};
-
-/// What a trial should know of the results before it. It is asked at the last moment.
-struct Standard {
-    /// Sampling::best.
-    double bestTime = unknown;
-    /// Under a majority vote: a member of each camp, the leading one first.
-    std::vector<Configuration> peers;
-    /// The vote is over, so it must agree with them.
-    bool settled = false;
+    Standard standard;
+    std::string device;
 };
 
 /// Takes jobs through the compile pool and then, one at a time, through the device.
 class Pipeline {
 public:
     struct Hooks {
-        std::function<Standard(const Configuration&)> standard;
+        std::function<Standard(const Configuration&)> standard = [](const Configuration&) { return Standard(); };
         std::function<void(const std::string&)> note;
         /// For each build that was compiled, not cached.
-        std::function<void(const Built&)> compiled;
+        std::function<void(const Built&)> compiled = [](const Built&) {};
     };
 
-    Pipeline(Machine& machine, Planner& planner, Hooks hooks);
+    /// Starts a supervisor, and opens the device on it.
+    Pipeline(Control& control, const OpenDevice& request, Hooks hooks);
+
+    [[nodiscard]] const DeviceInfo& device() const { return m_device; }
+    Machine& machine() { return m_machine; }
+    /// A trial has begun whose result has not been returned.
+    [[nodiscard]] bool busy() const { return m_running || !m_finished.empty(); }
 
     void submit(Job job);
     /// Jobs that were submitted and not yet returned.
     [[nodiscard]] std::size_t pending() const { return m_pending; }
+    /// A job that has finished, if there is one. It starts a trial only if it may.
+    std::optional<Finished> poll(bool mayStart = true);
     /// The next job to finish, unless `limit` passes first.
     std::optional<Finished> next(Seconds limit);
     /// Submits a job and waits for it. No other may be pending.
@@ -63,18 +81,20 @@ private:
     /// Waits for a build that trials depend on.
     const Built& require(const Build& build);
     void request(const Build& build);
-    Launch referenceLaunch(const Plan& plan, const Program& program);
+    Launch referenceLaunch(const Planner& planner, const Plan& plan, const Program& program);
     /// Whether the next trial may start while the caller stores this result.
     [[nodiscard]] bool canOverlap(const Finished& finished) const;
     void dispatch();
-    void pump(std::optional<Seconds> limit);
+    /// False if no message came.
+    bool pump(std::optional<Seconds> limit);
     void accept(const Built& built);
     void accept(Measurement measurement);
     std::string refusalOf(const Job& job, const Binary& binary);
 
-    Machine& m_machine;
-    Planner& m_planner;
-    Hooks m_hooks;
+    Machine m_machine;
+ DeviceInfo m_device;
+ Hooks m_hooks;
+ std::set<Hash> m_sentFiles;
     Build m_helpers;
     std::size_t m_pending = 0;
     std::map<Request, std::vector<Job>> m_building;
@@ -84,7 +104,8 @@ private:
     std::optional<Finished> m_running;
     bool m_comparesWithPeers = false;
     std::deque<Finished> m_finished;
-    bool m_signatureHasFitted = false;
+    /// Those of which some configuration has fitted its signature.
+    std::set<const Planner*> m_fitted;
 };
 
 }  // namespace hone

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/schedule/bind.h"
+#include "core/schedule/generator.h"
 #include "core/space/space.h"
 
 namespace hone {
@@ -12,6 +13,20 @@ namespace {
 
 /// Rises when a change to Hone's way of checking or timing outdates stored results.
 constexpr int methodVersion = 1;
+
+Hash keyOfLaunch(const Launch& launch, std::string identity) {
+    for (const std::vector<BoundStep>& steps : launch.reps) {
+        for (const auto& [function, origin, geometry, operands] : steps) {
+            const auto& [block, grid, sharedBytes, cluster, cooperative, startsEarly, threads] = geometry;
+            identity += fmt::format("\n{} {} {} {} {} {} {} {}", function, fmt::join(block, " "), fmt::join(grid, " "), sharedBytes, fmt::join(cluster, " "), cooperative, startsEarly, threads);
+            for (const BoundOperand& operand : operands) identity += " " + (operand.position ? std::to_string(*operand.position) : operand.value);
+        }
+    }
+    for (const BoundArgument& argument : launch.arguments) {
+        if (argument.used) identity += argument.contentKey.hex();
+    }
+    return hashBytes(identity);
+}
 
 /// The default configuration, turned to another problem.
 Configuration defaultFor(const Kernel& kernel, Configuration problem) {
@@ -60,15 +75,11 @@ Configuration contestOf(const Kernel& kernel, const Configuration& configuration
     return kernel.comparable ? Configuration() : problemOf(kernel.parameters, configuration);
 }
 
-Planner::Planner(const Kernel& kernel, DeviceInfo device, bool check)
-    : m_kernel(kernel), m_device(std::move(device)), m_builder(kernel, kernel.program, m_device) {
+Planner::Planner(const Kernel& kernel, DeviceInfo device, bool check, const Control* control) : m_kernel(kernel), m_device(std::move(device)), m_builder(kernel, kernel.program, m_device, control) {
     bool hasOutput = false;
     bool needsReference = false;
     for (const Argument& argument : kernel.arguments) {
-        if (!symbolOf(argument).empty() && kernel.program.source->language == Language::Cuda) {
-            m_builder.outline().requireName(symbolOf(argument), "symbol", argument.location);
-        }
-        if (argument.type.lanes == 3 && kernel.program.source->language == Language::OpenCl) {
+        if (argument.type.lanes == 3 && m_device.api == Api::OpenCl) {
             throw InputError(
                 argument.location,
                 fmt::format("OpenCL's vectors of 3 take the room of 4, so '{}' needs the type {}",
@@ -79,7 +90,7 @@ Planner::Planner(const Kernel& kernel, DeviceInfo device, bool check)
     }
     if (!check || !hasOutput) return;
     if (needsReference && kernel.reference)
-        m_referenceBuilder.emplace(kernel, kernel.reference->program, m_device);
+        m_referenceBuilder.emplace(kernel, kernel.reference->program, m_device, control);
     m_checking = !needsReference || kernel.reference ? Checking::Reference
                  : defaultServesAllProblems(kernel)  ? Checking::DefaultConfiguration
                                                      : Checking::Majority;
@@ -104,31 +115,43 @@ Plan Planner::plan(const Configuration& configuration) const {
     }
 }
 
-Plan Planner::plan(const BuildPlanner& builder, const Scope& values) const {
+Plan Planner::plan(const BuildPlanner& builder, Scope values) const {
+    values.try_emplace("multiprocessors", Value{std::int64_t{std::max(m_device.multiprocessors, 1U)}});
     Plan made{.launch = bindLaunch(m_kernel, builder.program(), values)};
     Launch& launch = made.launch;
-    made.build = builder.build(launch);
-    made.refusal = geometryRefusal(launch);
+    if (&builder == &m_builder && std::ranges::any_of(m_kernel.arguments, [](const Argument& argument) { return argument.timingFill.kind != Fill::Kind::None; }))
+        made.timed = bindLaunch(m_kernel, builder.program(), values, Fills::Timing);
+    for (const std::vector<BoundStep>& steps : launch.reps) {
+        if (steps.empty()) made.refusal = "its steps launch nothing";
+        for (const BoundStep& step : steps) {
+            if (made.refusal.empty()) made.refusal = geometryRefusal(step.geometry, launch.dynamicSharedBytes(step));
+        }
+    }
     if (made.refusal.empty()) made.refusal = memoryRefusal(launch);
-    std::string identity =
-        fmt::format("{} {} {} {}", made.build.key.hex(), fmt::join(launch.block, " "),
-                    fmt::join(launch.grid, " "), launch.sharedBytes);
-    for (const BoundArgument& argument : launch.arguments) identity += argument.contentKey.hex();
-    launch.key = hashBytes(identity);
+    try {
+        made.build = builder.build(launch);
+    } catch (const GeneratorFailed& failure) {
+        made.refusal = failure.what();
+        made.refusalStatus = Status::CompileError;
+    }
+    launch.key = keyOfLaunch(launch, made.build.key.hex() + made.refusal);
+    if (made.timed) made.timed->key = keyOfLaunch(*made.timed, "");
     return made;
 }
 
-std::string Planner::geometryRefusal(const Launch& launch) const {
+std::string Planner::geometryRefusal(const Geometry& geometry, std::uint64_t sharedBytes) const {
     const auto beyond = [](double value, std::uint64_t limit) {
         return limit > 0 && value > static_cast<double>(limit);
     };
     double threads = 1;
-    for (std::size_t axis = 0; axis < launch.block.size(); ++axis) {
-        const auto block = static_cast<double>(launch.block[axis]);
-        const auto grid = static_cast<double>(launch.grid[axis]);
+    for (std::size_t axis = 0; axis < geometry.block.size(); ++axis) {
+        const auto block = static_cast<double>(geometry.block[axis]);
+        const auto grid = static_cast<double>(geometry.grid[axis]);
         threads *= block;
         if (block * grid == 0)
             return fmt::format("its {} is empty in {}", block == 0 ? "block" : "grid", "xyz"[axis]);
+        if (geometry.cluster[axis] == 0 || geometry.grid[axis] % geometry.cluster[axis] != 0)
+            return fmt::format("its grid is not a whole number of clusters in {}", "xyz"[axis]);
         if (beyond(block, m_device.maxBlock[axis])) {
             return fmt::format("its block exceeds the device's {} threads in {}",
                                m_device.maxBlock[axis], "xyz"[axis]);
@@ -141,7 +164,7 @@ std::string Planner::geometryRefusal(const Launch& launch) const {
     if (beyond(threads, m_device.maxBlockSize)) {
         return fmt::format("its block exceeds the device's {} threads", m_device.maxBlockSize);
     }
-    if (beyond(static_cast<double>(launch.dynamicSharedBytes()), m_device.maxSharedBytes)) {
+    if (beyond(static_cast<double>(sharedBytes), m_device.maxSharedBytes)) {
         return fmt::format("its shared memory exceeds the device's {}",
                            formatBytes(m_device.maxSharedBytes));
     }
@@ -153,8 +176,9 @@ std::string Planner::memoryRefusal(const Launch& launch) const {
     bool fixed = true;
     for (const BoundArgument& argument : launch.arguments) {
         const Argument& definition = argument.definition;
-        if (definition.kind != Argument::Kind::Buffer || m_device.memoryBytes == 0) continue;
-        for (const std::string& name : definition.size.names())
+        if (!argument.onDevice() || m_device.memoryBytes == 0) continue;
+        fixed &= definition.typeParameter.empty();
+for (const std::string& name : definition.size.names())
             fixed &= m_kernel.constants.contains(name);
         // The workspace keeps each buffer's initial content, and two bounds for an output.
         total += argument.bytes() * (argument.isOutput() && definition.check.empty() ? 4 : 2);
@@ -201,7 +225,8 @@ std::string Planner::resultKey(const Plan& plan) {
                     plan.launch.key.hex(), m_kernel.warmCache, nameOf(m_checking));
     for (const BoundArgument& argument : plan.launch.arguments)
         identity += argument.expectKey.hex();
-    if (const Plan* other = reference(plan.configuration)) identity += other->launch.key.hex();
+    identity += fmt::format(" {} {} {} {}", m_kernel.measuresError, m_kernel.reps, m_kernel.graph, plan.timed ? plan.timed->key.hex() : "");
+ if (const Plan* other = reference(plan.configuration)) identity += other->launch.key.hex();
     return hashBytes(identity).hex();
 }
 

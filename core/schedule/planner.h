@@ -10,15 +10,19 @@ struct Plan {
     Configuration configuration;
     Build build;
     Launch launch;
-    /// Why it cannot launch, where that is known without compiling.
+    /// What is timed, where its fills differ.
+    std::optional<Launch> timed;
+    /// Why it cannot launch, where that is known without compiling. Further lines are its log.
     std::string refusal;
+    Status refusalStatus = Status::LaunchError;
 };
 
-/// Turns configurations into plans, for one device. It runs nothing.
+/// Turns configurations into plans, for one device.
 class Planner {
 public:
-    /// Limits that are 0 in `device` are not enforced. Throws InputError.
-    Planner(const Kernel& kernel, DeviceInfo device, bool check);
+    /// Limits that are 0 in `device` are not enforced. Without a `control` it runs nothing; with
+    /// one it runs the project's generator. Throws InputError.
+    Planner(const Kernel& kernel, DeviceInfo device, bool check, const Control* control = nullptr);
     Planner(const Planner&) = delete;
     Planner& operator=(const Planner&) = delete;
 
@@ -33,8 +37,8 @@ public:
     std::string resultKey(const Plan& plan);
 
 private:
-    [[nodiscard]] Plan plan(const BuildPlanner& builder, const Scope& values) const;
-    [[nodiscard]] std::string geometryRefusal(const Launch& launch) const;
+    [[nodiscard]] Plan plan(const BuildPlanner& builder, Scope values) const;
+    [[nodiscard]] std::string geometryRefusal(const Geometry& geometry, std::uint64_t sharedBytes) const;
     [[nodiscard]] std::string memoryRefusal(const Launch& launch) const;
 
     const Kernel& m_kernel;

@@ -6,20 +6,13 @@ namespace hone {
 
 RunOutcome runOnce(const Kernel& kernel, const Configuration& configuration,
                    const RunOptions& options, Control& control) {
-    Machine machine(control);
-    Planner planner(
-        kernel,
-        machine.ask<DeviceInfo>(OpenDevice{options.device, kernel.program.source->language}),
-        options.check);
-    RunOutcome outcome{.run = describeRun(planner), .notes = kernel.notes};
+    RunOutcome outcome{.notes = kernel.notes};
+    Pipeline pipeline(control, {options.device, kernel.program.source->language}, {.note = [&](const std::string& note) { outcome.notes.push_back(note); }});
+    Planner planner(kernel, pipeline.device(), options.check, &control);
+    outcome.run = describeRun(planner);
     if (outcome.run.checking == Checking::Majority) outcome.run.checking = Checking::None;
-    Pipeline pipeline(machine, planner,
-                      {.standard = [](const Configuration&) { return Standard(); },
-                       .note = [&](const std::string& note) { outcome.notes.push_back(note); },
-                       .compiled = [](const Built&) {}});
-    Job job{.plan = planner.plan(configuration),
-            .wantInputs = options.wantInputs,
-            .wantOutputs = options.wantOutputs};
+    Job job{.planner = &planner, .plan = planner.plan(configuration), .wantInputs = options.wantInputs, .wantOutputs = options.wantOutputs, .wantSteps = true};
+    for (const BoundArgument& argument : job.plan.launch.arguments) outcome.types[argument.definition.name] = argument.definition.type.scalar;
     job.plan.build.alone = true;
     Finished finished = pipeline.run(std::move(job));
     Record record = recordOf(planner, finished);

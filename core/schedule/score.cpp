@@ -1,6 +1,7 @@
 #include "core/schedule/score.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/measure/occupancy.h"
 #include "core/measure/statistics.h"
@@ -42,22 +43,26 @@ Run describeRun(const Planner& planner) {
 
 void scoreBuild(const DeviceInfo& device, const Launch& launch, const Built& built,
                 Result& result) {
-    const Resources resources =
-        built.binary.functions.empty() ? Resources() : built.binary.functions.front().resources;
     std::vector<double>& metrics = result.metrics;
     metrics.assign(metric::BuiltinCount, unknown);
-    metrics[metric::Registers] = resources.registers;
-    metrics[metric::SpillBytes] = resources.spillBytes;
-    metrics[metric::SharedBytes] =
-        resources.sharedBytes + static_cast<double>(launch.dynamicSharedBytes());
-    metrics[metric::MaxBlockSize] = resources.maxBlockSize;
-    metrics[metric::BlockMultiple] = resources.blockMultiple;
     metrics[metric::CompileTime] = 1e3 * built.seconds;
-    const Occupancy found =
-        occupancy(device.multiprocessor, launch.block[0] * launch.block[1] * launch.block[2],
-                  resources.registers, metrics[metric::SharedBytes]);
-    metrics[metric::Occupancy] = found.percent;
-    result.limiter = found.limiter;
+    // A sequence gets the worst figures among its launches.
+    for (const BoundStep& step : launch.steps()) {
+        if (step.function >= built.binary.functions.size()) continue;
+        const Resources& resources = built.binary.functions[step.function].resources;
+        const double shared = resources.sharedBytes + static_cast<double>(launch.dynamicSharedBytes(step));
+        const auto raise = [&](metric::Index index, double value) { metrics[index] = std::fmax(metrics[index], value); };
+        raise(metric::Registers, resources.registers);
+        raise(metric::SpillBytes, resources.spillBytes);
+        raise(metric::SharedBytes, shared);
+        raise(metric::BlockMultiple, resources.blockMultiple);
+        metrics[metric::MaxBlockSize] = std::fmin(metrics[metric::MaxBlockSize], resources.maxBlockSize);
+        const Dimensions& block = step.geometry.block;
+        const Occupancy found = occupancy(device.multiprocessor, block[0] * block[1] * block[2], resources.registers, shared);
+        if (found.percent >= metrics[metric::Occupancy]) continue;
+        metrics[metric::Occupancy] = found.percent;
+        result.limiter = found.limiter;
+    }
 }
 
 void scoreSamples(const Planner& planner, const Launch& launch, Record& record) {
@@ -102,10 +107,11 @@ Record recordOf(const Planner& planner, const Finished& finished) {
     Record record{.result = {.configuration = plan.configuration,
                              .status = measurement.status,
                              .throttled = measurement.throttled},
-                  .detail = {measurement.message, std::string(trimmed(log)), measurement.samples}};
+                  .detail = {measurement.message, std::string(trimmed(log)), measurement.samples, measurement.steps}};
     scoreBuild(planner.device(), plan.launch, finished.built, record.result);
     record.result.metrics[metric::Clock] = measurement.clockMhz;
-    scoreSamples(planner, plan.launch, record);
+    if (measurement.errors) std::ranges::copy(*measurement.errors, &record.result.metrics[metric::AbsoluteError]);
+ scoreSamples(planner, plan.launch, record);
     return record;
 }
 

@@ -80,8 +80,8 @@ Search::Search(const Kernel& searched, const TuneOptions& options)
                .seed = options.seed.value_or(kernel.seed.value_or(0)),
                .budget = options.budget ? options.budget : kernel.budget,
                .objectives = 1 + kernel.otherObjectives.size(),
-               // One more than there are compile workers, since one is on the device.
-               .inFlight = usableCores() + 1},
+               // One for each compile worker, and one on each device.
+               .inFlight = usableCores() + 1 + options.sharedWith.size()},
       timeBudget(options.timeBudget ? options.timeBudget : kernel.timeBudget),
       listed(options.configurations) {
     // With a time budget, the strategy must not stop by itself.

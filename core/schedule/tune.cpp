@@ -20,12 +20,13 @@ constexpr Seconds tickInterval{0.1};
 
 constexpr search::ConfigurationHash fingerprint;
 
-Run runOf(const Planner& planner, const Search& search, const std::string& label) {
+Run runOf(const Planner& planner, const Search& search, const TuneOptions& options) {
     const Kernel& kernel = planner.kernel();
     Run run = describeRun(planner);
     run.strategy = search.settings.strategy;
     run.seed = search.settings.seed;
-    run.label = label;
+    run.label = options.label;
+    for (const std::string& other : options.sharedWith) run.device += "+" + other;
     // The budgets are left out, so that a larger one carries on from a smaller.
     std::string command = fmt::format("{}\n{}\n{}\n{} {} {}\n{}\n{}", run.kernel, run.deviceName,
                                       run.driver, run.strategy, run.seed, nameOf(run.checking),
@@ -38,21 +39,14 @@ Run runOf(const Planner& planner, const Search& search, const std::string& label
 /// One run, from the moment its device is known.
 class Tuning {
 public:
-    Tuning(Search& search, Planner& planner, Machine& machine, Ledger& ledger,
+    Tuning(Search& search, Planner& planner, Crew& crew, Ledger& ledger,
            TuneObserver& observer, const Stopwatch& clock)
         : m_search(search),
           m_planner(planner),
-          m_machine(machine),
+          m_crew(crew),
           m_ledger(ledger),
           m_observer(observer),
           m_clock(clock),
-          m_pipeline(machine, planner,
-                     {.standard =
-                          [&](const Configuration& configuration) {
-                              return ledger.standard(configuration);
-                          },
-                      .note = [&](const std::string& note) { ledger.note(note); },
-                      .compiled = [&](const Built& built) { ledger.addActivity(built); }}),
           m_commonFailure(search.space) {}
 
     void run(bool reuse, Summary& summary) {
@@ -65,11 +59,11 @@ public:
         const std::optional<Configuration>& fallback = m_planner.kernel().defaultConfiguration;
         if (fallback && !m_search.listed && m_search.space.contains(*fallback)) start(*fallback);
         summary.ending = search();
-        m_pipeline.cancel();
-        while (m_pipeline.pending() > 0) step();
+        m_crew.cancel();
+        while (m_crew.pending() > 0) step();
         m_ledger.closeVote();
         m_inFinalRound = true;
-        summary.finalists = runFinalRound(m_planner, m_pipeline, m_ledger, [&] { tick(); });
+        summary.finalists = runFinalRound(m_planner, m_crew, m_ledger, [&] { tick(); });
     }
 
 private:
@@ -116,8 +110,8 @@ private:
             // Filling a wide window at once would keep the device waiting.
             constexpr int mostAtOnce = 64;
             int started = 0;
-            while (started < mostAtOnce && m_pipeline.pending() < window && startNext()) ++started;
-            if (m_pipeline.pending() == 0 && started == 0) break;
+            while (started < mostAtOnce && m_crew.pending() < window && startNext()) ++started;
+            if (m_crew.pending() == 0 && started == 0) break;
             step(started == mostAtOnce ? Seconds(0) : tickInterval);
         }
         const bool whole = m_search.listed || m_done >= m_search.space.size().value;
@@ -153,7 +147,7 @@ private:
             learn(*record, !plan.refusal.empty());
             if (m_done % 1024 == 0) step(Seconds(0));
         } else {
-            m_pipeline.submit({std::move(plan)});
+            m_crew.submit({&m_planner, std::move(plan)});
         }
     }
 
@@ -162,7 +156,7 @@ private:
         if (m_search.timeBudget && activeTime() < *m_search.timeBudget)
             limit = std::min(limit, *m_search.timeBudget - activeTime());
         if (const std::optional<Finished> finished =
-                m_pipeline.next(m_pipeline.pending() > 0 ? limit : Seconds(0))) {
+                m_crew.next(m_crew.pending() > 0 ? limit : Seconds(0))) {
             const Record record = m_ledger.add(*finished);
             m_ledger.commit();
             ++m_measured;
@@ -179,7 +173,7 @@ private:
         const std::vector<Configuration> probes = m_commonFailure.observe(record, refused);
         if (probes.empty()) return;
         m_probes.assign(probes.begin(), probes.end());
-        for (Configuration& postponed : m_pipeline.cancel()) {
+        for (Configuration& postponed : m_crew.cancel()) {
             m_started.erase(fingerprint(postponed));
             m_backlog.push_back(std::move(postponed));
         }
@@ -189,7 +183,7 @@ private:
 
     void tick() {
         const Seconds passed = m_sinceStep.lap();
-        if (m_machine.paused()) m_pausedFor += passed;
+        if (m_crew.paused()) m_pausedFor += passed;
         if (m_sinceTick.elapsed() < tickInterval) return;
         m_sinceTick = {};
         Progress progress{
@@ -207,11 +201,10 @@ private:
 
     Search& m_search;
     Planner& m_planner;
-    Machine& m_machine;
+    Crew& m_crew;
     Ledger& m_ledger;
     TuneObserver& m_observer;
     const Stopwatch& m_clock;
-    Pipeline m_pipeline;
     CommonFailure m_commonFailure;
     std::unordered_set<std::uint64_t> m_started;
     std::deque<Configuration> m_probes;
@@ -234,21 +227,24 @@ Summary tune(const Kernel& kernel, const TuneOptions& options, TuneObserver& obs
     const Stopwatch clock;
     Search search(kernel, options);
     Summary summary{.run = {.state = RunState::Stopped}};
-    Machine machine(control);
     std::optional<Planner> planner;
     std::optional<Ledger> ledger;
     RunState state = RunState::Finished;
     try {
-        planner.emplace(
-            kernel,
-            machine.ask<DeviceInfo>(OpenDevice{options.device, kernel.program.source->language}),
-            options.check);
+        std::vector<std::string> devices = options.sharedWith;
+        devices.insert(devices.begin(), options.device);
+        Crew crew(control, devices, kernel.program.source->language,
+                  {.standard = [&](const Configuration& configuration) { return ledger->standard(configuration); },
+                   .note = [&](const std::string& note) { ledger->note(note); },
+                   .compiled = [&](const Built& built) { ledger->addActivity(built); }});
+        planner.emplace(kernel, crew.device(), options.check, &control);
         ledger.emplace(
             *planner,
             options.database.empty() ? defaultDatabase(kernel.projectPath) : options.database,
-            runOf(*planner, search, options.label), observer, clock, control);
+            runOf(*planner, search, options), observer, clock, control);
         for (const std::string& note : kernel.notes) ledger->note(note);
-        Tuning(search, *planner, machine, *ledger, observer, clock).run(options.reuse, summary);
+        if (devices.size() > 1 && crew.device().isCpu) ledger->note("These devices are one processor, so one's compilers disturb another's times until the final round.");
+        Tuning(search, *planner, crew, *ledger, observer, clock).run(options.reuse, summary);
     } catch (const Stopped&) {
         state = RunState::Stopped;
         summary.ending = "Stopped. The same command resumes.";

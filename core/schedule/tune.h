@@ -10,6 +10,8 @@ namespace hone {
 struct TuneOptions {
     /// Empty: the first GPU that runs the kernel's language, else the first such device.
     std::string device;
+    /// Identical devices that share the search with it.
+    std::vector<std::string> sharedWith;
     /// Empty: beside the project.
     std::filesystem::path database;
     std::optional<std::string> strategy;
@@ -64,6 +66,8 @@ struct Summary {
     std::vector<Result> front;
     /// Best first; empty if the run was stopped before its final round ended.
     std::vector<Finalist> finalists;
+    /// Of the best, if it is a sequence.
+    std::vector<StepTime> steps;
     /// Why the search ended, as a sentence.
     std::string ending;
     /// The first failure of each status.
@@ -71,7 +75,7 @@ struct Summary {
     std::vector<std::string> notes;
 };
 
-/// Searches the kernel's space on one device and stores every outcome. Blocks until the search ends
+/// Searches the kernel's space and stores every outcome. Blocks until the search ends
 /// or `control` stops it. Throws InputError or Error; what had finished by then is stored.
 Summary tune(const Kernel& kernel, const TuneOptions& options, TuneObserver& observer,
              Control& control);

@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <nlohmann/json.hpp>
 
 namespace hone::sql {
 namespace {
@@ -41,11 +42,12 @@ CREATE TABLE results (
     arrived_s REAL NOT NULL, user_metrics TEXT NOT NULL,
     time_ms REAL, time_error_ms REAL, samples REAL, gb_per_s REAL,
     gflop_per_s REAL, registers REAL, spill_bytes REAL, shared_bytes REAL, occupancy REAL,
-    max_block_size REAL, block_multiple REAL, clock_mhz REAL, compile_ms REAL);
+    max_block_size REAL, block_multiple REAL, clock_mhz REAL, compile_ms REAL, error_abs REAL,
+    error_rel REAL, error_rms REAL, error_nrms REAL);
 CREATE INDEX results_by_run ON results (run);
 CREATE TABLE details (
     result INTEGER PRIMARY KEY REFERENCES results, message TEXT NOT NULL, log TEXT NOT NULL,
-    samples_ms BLOB, key TEXT NOT NULL, camp INTEGER NOT NULL);
+    samples_ms BLOB, steps TEXT NOT NULL, key TEXT NOT NULL, camp INTEGER NOT NULL);
 CREATE INDEX details_by_key ON details (key);
 CREATE TABLE finalists (
     result INTEGER PRIMARY KEY REFERENCES results, position INTEGER NOT NULL, cold_ms REAL,
@@ -215,12 +217,22 @@ void addResult(Query& query, const Result& result) {
     for (int at = 0; at < metric::BuiltinCount; ++at) query.add(result.metrics.at(at));
 }
 
+std::vector<StepTime> readSteps(std::string_view text) {
+    std::vector<StepTime> steps;
+    for (const nlohmann::json& step : nlohmann::json::parse(text, nullptr, false)) {
+        if (!step.is_object()) throw InputError("the database is damaged: it cannot say a result's steps");
+        steps.push_back({step.value("entry", ""), step.value("launches", 0U), step.value("time_ms", 0.0)});
+    }
+    return steps;
+}
+
 ResultDetail readDetail(const Query& row, int column) {
     ResultDetail detail{row.text(column), row.text(column + 1)};
     const std::string_view samples = row.view(column + 2);
     detail.samples.resize(samples.size() / sizeof(float));
     samples.copy(reinterpret_cast<char*>(detail.samples.data()),
                  detail.samples.size() * sizeof(float));
+    detail.steps = readSteps(row.view(column + 3));
     return detail;
 }
 

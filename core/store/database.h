@@ -26,7 +26,9 @@ void addResult(Query& query, const Result& result);
 /// The number of columns that readResult() takes.
 inline constexpr int resultColumnCount = 10 + metric::BuiltinCount;
 
-/// From message, log and samples, starting at `column`.
+std::vector<StepTime> readSteps(std::string_view text);
+
+/// From message, log, samples and steps, starting at `column`.
 ResultDetail readDetail(const Query& row, int column);
 
 template <class Enum, std::size_t Count>

@@ -21,7 +21,7 @@ Recorder::Recorder(const std::filesystem::path& file, std::function<bool()> keep
       m_putResult(m_database.get(), "REPLACE INTO results (id, run, " + sql::resultColumns() +
                                         ") VALUES (nullif(?, 0), " +
                                         placeholders(sql::resultColumnCount) + ")"),
-      m_putDetail(m_database.get(), "REPLACE INTO details VALUES (?, ?, ?, ?, ?, ?)"),
+      m_putDetail(m_database.get(), "REPLACE INTO details VALUES (?, ?, ?, ?, ?, ?, ?)"),
       m_putActivity(m_database.get(), "INSERT INTO activities VALUES (?, ?, ?, ?, ?)"),
       m_putState(m_database.get(), "UPDATE runs SET state = ?, seconds = ? WHERE id = ?"),
       m_findKey(m_database.get(),
@@ -29,7 +29,7 @@ Recorder::Recorder(const std::filesystem::path& file, std::function<bool()> keep
                 "FROM details JOIN results ON results.id = result JOIN runs ON runs.id = run "
                 "WHERE key = ? AND (camp = 0 OR run = ?) ORDER BY result DESC LIMIT 1"),
       m_load(m_database.get(), "SELECT id, " + sql::resultColumns() +
-                                   ", message, log, samples_ms, key, camp FROM results JOIN "
+                                   ", message, log, samples_ms, steps, key, camp FROM results JOIN "
                                    "details ON result = id WHERE id = ?") {}
 
 void Recorder::beginWriting() {
@@ -90,7 +90,7 @@ void Recorder::put(Record& record) {
     const ResultDetail& detail = record.detail;
     const sql::Blob samples{{reinterpret_cast<const char*>(detail.samples.data()),
                              detail.samples.size() * sizeof(float)}};
-    m_putDetail.with(record.result.id, detail.message, detail.log, samples, record.key, record.camp)
+    m_putDetail.with(record.result.id, detail.message, detail.log, samples, jsonText(toJson(detail.steps)), record.key, record.camp)
         .next();
 }
 
@@ -131,7 +131,7 @@ Record Recorder::load(std::int64_t result) {
     if (!m_load.with(result).next()) throw Error("a result has gone from the database");
     constexpr int first = sql::resultColumnCount;
     Record record{
-        {}, sql::readDetail(m_load, first), m_load.text(first + 3), m_load.integer(first + 4)};
+        {}, sql::readDetail(m_load, first), m_load.text(first + 4), m_load.integer(first + 5)};
     sql::readResult(m_load, record.result);
     m_load.restart();
     return record;

@@ -76,6 +76,8 @@ struct ResultDetail {
     std::string log;
     /// Milliseconds.
     std::vector<float> samples;
+    /// Of a sequence in the final round.
+    std::vector<StepTime> steps;
 };
 
 /// A configuration of the final round.

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <csignal>
 
-#include "core/base/parallel.h"
 #include "core/compile/batch.h"
 
 namespace hone {
@@ -20,13 +19,13 @@ constexpr Seconds shortestBatch{0.15};
 
 }  // namespace
 
-CompilePool::CompilePool(DeviceInfo device, const BinaryCache& cache, std::filesystem::path scratch,
+CompilePool::CompilePool(DeviceInfo device, unsigned workers, const BinaryCache& cache, std::filesystem::path scratch,
                          std::function<void(const Built&)> deliver)
     : m_device(std::move(device)),
       m_cache(cache),
       m_scratch(std::move(scratch)),
       m_deliver(std::move(deliver)),
-      m_slots(usableCores()),
+      m_slots(workers),
       m_batchLimit(largestBatch) {}
 
 CompilePool::~CompilePool() {

@@ -12,7 +12,7 @@ namespace hone {
 /// Compile workers that take batches from one queue. They start as they are needed.
 class CompilePool {
 public:
-    CompilePool(DeviceInfo device, const BinaryCache& cache, std::filesystem::path scratch,
+    CompilePool(DeviceInfo device, unsigned workers, const BinaryCache& cache, std::filesystem::path scratch,
                 std::function<void(const Built&)> deliver);
     ~CompilePool();
 

@@ -29,8 +29,10 @@ HONE_FIELDS(Value, data)
 HONE_FIELDS(DataType, scalar, lanes)
 HONE_FIELDS(Fill, kind, first, second, seed, sorted, file, location)
 HONE_FIELDS(Tolerance, relative, absolute)
-HONE_FIELDS(Argument, name, kind, type, size, value, fill, access, symbol, expect, where, check,
-            tolerance, location)
+HONE_FIELDS(TextureSampling, interpolates, edge, normalizedCoordinates, normalizedValues)
+HONE_FIELDS(Argument, name, kind, type, typeParameter, listed, size, value, fill, timingFill, access,
+            placement, symbol, expect, where, check, tolerance, members, shape, strides, box,
+            swizzleBytes, sampling, location)
 HONE_FIELDS(MultiprocessorLimits, threads, blocks, registers, sharedBytes, reserved, warpSize)
 HONE_FIELDS(DeviceInfo, id, name, api, isCpu, driver, compiler, offlineCompiler, hostCompiler, target, hardware, memoryBytes,
             largestBufferBytes, cacheBytes, peakBytesPerSecond, clockMhz, maxBlockSize, maxBlock,
@@ -38,7 +40,7 @@ HONE_FIELDS(DeviceInfo, id, name, api, isCpu, driver, compiler, offlineCompiler,
 HONE_FIELDS(Inventory, devices, missing)
 HONE_FIELDS(Define, name, value, constant)
 HONE_FIELDS(Entry, name, block, smallGrid, arguments)
-HONE_FIELDS(Build, key, source, defines, entries, language, toolchain, options, timeout, alone, urgent,
+HONE_FIELDS(Build, key, source, origin, defines, entries, language, toolchain, options, timeout, alone, urgent,
             wantAssembly, retried)
 HONE_FIELDS(Symbol, name, linkName, bytes, blank)
 HONE_FIELDS(SignatureEntry, type, pointer, local, bytes)
@@ -46,16 +48,21 @@ HONE_FIELDS(Resources, registers, spillBytes, sharedBytes, maxBlockSize, blockMu
 HONE_FIELDS(Function, name, signature, resources)
 HONE_FIELDS(Binary, image, imageHash, functions, symbols, batched)
 HONE_FIELDS(Built, key, alone, status, message, log, assembly, note, binary, seconds, batchSize, worker)
-HONE_FIELDS(BoundArgument, definition, count, value, contentKey, expectKey)
-HONE_FIELDS(Launch, key, binary, block, grid, sharedBytes, arguments, scope)
-HONE_FIELDS(Sampling, warmCache, best, count)
-HONE_FIELDS(Trial, launch, references, referencesArePeers, helpers, check, sampling, timeout,
-            wantInputs, wantOutputs)
+HONE_FIELDS(BoundArgument, definition, exactType, count, value, members, shape, strides, box,
+            swizzleBytes, used, contentKey, exactKey, expectKey)
+HONE_FIELDS(BoundOperand, position, type, value)
+HONE_FIELDS(Geometry, block, grid, sharedBytes, cluster, cooperative, startsEarly, threads)
+HONE_FIELDS(BoundStep, function, origin, geometry, operands)
+HONE_FIELDS(Launch, key, binary, onHost, entries, reps, arguments, scope)
+HONE_FIELDS(Sampling, warmCache, best, count, reps, graph, warmUps)
+HONE_FIELDS(Trial, launch, timed, references, referencesArePeers, helpers, check, sampling, timeout,
+            wantInputs, wantOutputs, wantErrors, wantSteps, checksum)
 HONE_FIELDS(Deadline, limit, isReference)
-HONE_FIELDS(Measurement, status, message, log, samples, agreesWith, provesNothing, clockMhz, throttled, notes,
-            inputs, outputs, seconds)
+HONE_FIELDS(StepTime, entry, launches, milliseconds)
+HONE_FIELDS(Measurement, status, message, log, samples, agreesWith, provesNothing, errors, steps,
+            checksum, clockMhz, throttled, notes, inputs, outputs, seconds)
 HONE_FIELDS(Greeting, protocol)
-HONE_FIELDS(OpenDevice, id, language, compileOnly)
+HONE_FIELDS(OpenDevice, id, language, compileOnly, sharers)
 HONE_FIELDS(DataFile, hash, content)
 HONE_FIELDS(Batch, builds)
 HONE_FIELDS(BatchBuilt, results)

@@ -21,6 +21,8 @@ struct OpenDevice {
     std::string id;
     Language language = Language::Cuda;
     bool compileOnly = false;
+    /// The devices that share this machine's cores for compiling.
+    unsigned sharers = 1;
 };
 
 /// The content of a data file, sent once.
@@ -61,7 +63,7 @@ using Message =
                  Batch, BatchBuilt, CancelBuilds, Trial, Deadline, Measurement, Pause, Failure>;
 
 /// Changes with every change to a message.
-inline constexpr std::string_view protocolName = "hone " HONE_VERSION " protocol 2";
+inline constexpr std::string_view protocolName = "hone " HONE_VERSION " protocol 3";
 
 std::string encode(const Message& message);
 Message decode(std::string_view bytes);

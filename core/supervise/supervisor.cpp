@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "core/base/files.h"
+#include "core/base/parallel.h"
 #include "core/supervise/compile_pool.h"
 #include "core/supervise/device_slot.h"
 
@@ -104,6 +105,7 @@ private:
         } else if (const auto* pause = std::get_if<Pause>(&message)) {
             m_paused = pause->paused;
         } else {
+            if (const auto* request = std::get_if<OpenDevice>(&message)) m_sharers = request->sharers;
             if (m_timesOnCpu) m_pool->setFrozen(true);
             m_device.send(message);
         }
@@ -113,7 +115,7 @@ private:
         m_client.send(message);
         if (const auto* device = std::get_if<DeviceInfo>(&message)) {
             m_timesOnCpu = device->isCpu;
-            m_pool.emplace(*device, m_cache, m_scratch.path(),
+            m_pool.emplace(*device, std::max(1U, usableCores() / m_sharers), m_cache, m_scratch.path(),
                            [this](const Built& built) { m_client.send(built); });
         }
     }
@@ -123,6 +125,7 @@ private:
     BinaryCache m_cache{cacheFolder() / "binaries"};
     DeviceSlot m_device;
     std::optional<CompilePool> m_pool;
+    unsigned m_sharers = 1;
     bool m_timesOnCpu = false;
     bool m_paused = false;
 };

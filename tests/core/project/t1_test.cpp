@@ -66,8 +66,8 @@ TEST_CASE_METHOD(T1File, "KTT's dialect is read") {
         {"Type": "ConfigurationCount", "BudgetValue": 8}, {"Type": "TuningDuration", "BudgetValue": 9},
         {"Type": "ConfigurationFraction", "BudgetValue": 0.3}],)"));
     CHECK(launchAt64(kernel) == Launch{64, 1, 1, 16, 3, 1});
-    CHECK(kernel.program.entry == "k<float, int>");
-    CHECK(kernel.program.sharedBytes.integer({{"f", whole(3)}}) == 40);
+    CHECK(kernel.program.steps[0].entry == "k<float, int>");
+    CHECK(kernel.program.steps[0].sharedBytes.integer({{"f", whole(3)}}) == 40);
     REQUIRE(kernel.arguments.size() == 3);
     CHECK(kernel.arguments[0].fill.second.number({}) == 20);
     CHECK(kernel.arguments[0].fill.seed == 4);

@@ -75,7 +75,7 @@ TEST_CASE_METHOD(Project, "a reference inherits all but the grid divisors") {
     const auto& [program, values] = kernel.reference.value();
     CHECK(values == Scope{{"block_size_x", whole(100)}, {"tile", whole(4)}});
     CHECK(launchOf(kernel, program, values) == Launch{100, 1, 1, 10, 30, 1});
-    CHECK(program.entry == "plain");
+    CHECK(program.steps[0].entry == "plain");
     CHECK(program.source == kernel.program.source);
     CHECK(program.defines.at(0).first == "n");
     CHECK(expandOption(program.options.at(0), values, {}) == "-DT=8");

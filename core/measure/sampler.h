@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/measure/workspace.h"
+
+namespace hone {
+
+using Announce = std::function<void(const Deadline&)>;
+
+/// Times the launches of a trial.
+class Sampler {
+public:
+    Sampler(Device& device, const DeviceInfo& info, Workspace& workspace, const Announce& announce);
+
+    /// Runs the trial's launch or one of its references once, from fresh and poisoned outputs.
+    Sample runFresh(const Trial& trial, const Launch& what, std::span<const Call> calls);
+    /// Takes as many samples as the trial deserves. `first` is from runFresh(), if that was called.
+    void collect(const Trial& trial, std::optional<Sample> first, Measurement& measurement);
+    /// The time of each step, with a warm cache.
+    std::vector<StepTime> timeSteps(const Trial& trial);
+
+private:
+    /// `poison` also restores the outputs that have no fill, which only checking needs.
+    void restoreOutputs(const Launch& launch, bool poison);
+    /// Each adds `count` samples.
+    void sampleLaunches(const Trial& trial, std::span<const Call> calls, unsigned count, Measurement& measurement);
+    void sampleReps(const Trial& trial, const std::function<void()>& run, unsigned count, std::vector<float>& samples);
+
+    Device& m_device;
+    const DeviceInfo& m_info;
+    Workspace& m_workspace;
+    const Announce& m_announce;
+    /// The clock worth waiting for. It falls once waiting has proved useless.
+    double m_reachableMhz;
+};
+
+}  // namespace hone

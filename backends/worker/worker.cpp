@@ -11,6 +11,7 @@
 #include <cstdio>
 
 #include "backends/backends.h"
+#include "backends/host/compiler.h"
 #include "core/base/stopwatch.h"
 #include "core/measure/runner.h"
 
@@ -45,7 +46,9 @@ void compileBatches(Channel& supervisor, const DeviceInfo& device) {
         const Stopwatch watch;
         const std::vector<Build>& builds = std::get<Batch>(*message).builds;
         const bool isHostReference = isHost(builds.front().language) && device.api != Api::Host;
-        BatchBuilt batch{isHostReference ? backendFor(Api::Host).compiler(hostDevice())->compile(builds) : compiler->compile(builds)};
+        BatchBuilt batch{isHostReference
+                             ? backendFor(Api::Host).compiler(hostDevice())->compile(builds)
+                             : compiler->compile(builds)};
         batch.results.front().seconds = watch.elapsed().count();  // without this worker's start
         supervisor.send(batch);
     }
@@ -53,10 +56,13 @@ void compileBatches(Channel& supervisor, const DeviceInfo& device) {
 
 void runTrials(Channel& supervisor, const DeviceInfo& info) {
     const std::unique_ptr<Device> device = backendFor(info.api).open(info);
-    Runner runner(*device, info, [&](const Deadline& deadline) {
-        supervisor.send(deadline);
-        supervisor.awaitSent();
-    }, [] { return backendFor(Api::Host).open(hostDevice()); });
+    Runner runner(
+        *device, info,
+        [&](const Deadline& deadline) {
+            supervisor.send(deadline);
+            supervisor.awaitSent();
+        },
+        [] { return backendFor(Api::Host).open(hostDevice()); });
     const Descriptor lock = openDeviceLock(info);
     while (const std::optional<Message> message = supervisor.awaitMessage()) {
         if (const auto* file = std::get_if<DataFile>(&*message)) {
@@ -75,7 +81,8 @@ void serve(Channel& supervisor, const Message& first) {
     if (const auto* device = std::get_if<DeviceInfo>(&first)) {
         compileBatches(supervisor, *device);
     } else if (const auto* request = std::get_if<OpenDevice>(&first)) {
-        const DeviceInfo found = findDevice(request->id, request->language, request->compileOnly);
+        DeviceInfo found = findDevice(request->id, request->language, request->compileOnly);
+        found.hostCompiler = hostCompilerName();
         // Compiling can begin while the device is still being opened.
         supervisor.send(found);
         if (!request->compileOnly) runTrials(supervisor, found);

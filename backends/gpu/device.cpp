@@ -4,13 +4,11 @@
 
 #include "backends/gpu/binder.h"
 #include "backends/gpu/gated_timer.h"
+#include "backends/gpu/graph.h"
 #include "backends/gpu/memory.h"
 
 namespace hone::gpu {
 namespace {
-
-/// More launches than this are timed as a graph, since they could fill the queue behind the gate.
-constexpr std::size_t mostGatedLaunches = 48;
 
 class GpuDevice final : public Device {
 public:
@@ -58,8 +56,10 @@ public:
         return attempt([&] {
             if (!m_timer) m_timer.emplace(*m_runtime, helpers);
             std::vector<BoundCall> bound = bindAll(calls);
-            const auto graph = calls.size() > mostGatedLaunches ? graphOf(bound) : nullptr;
-            if (graph) return m_timer->time(count, prepare, graph);
+            // A long sequence would fill the queue behind the gate. Short ones are graphs too, as
+            // the gaps between launches are narrower there, which must favour no configuration.
+            const auto graph = calls.size() > 1 ? graphOf(bound) : nullptr;
+            if (graph) return m_timer->timeGraph(count, prepare, graph);
             return m_timer->time(count, prepare, [&] { enqueue(bound); });
         });
     }
@@ -100,19 +100,6 @@ private:
         }
     }
 
-    Handle capture(std::span<BoundCall> calls) {
-        m_runtime->beginCapture();
-        try {
-            enqueue(calls);
-        } catch (const Error&) {
-            m_runtime->endCapture();
-            throw;
-        }
-        Handle captured = m_runtime->endCapture();
-        if (!captured) throw LaunchRefused("its launches cannot be captured in a graph");
-        return captured;
-    }
-
     std::function<void()> graphOf(std::span<BoundCall> calls) {
         std::set<Handle> needs;
         for (const BoundCall& call : calls) {
@@ -120,8 +107,7 @@ private:
             needs.insert(call.needs.begin(), call.needs.end());
         }
         // A pair's second member is released first, so the graph goes before its modules.
-        const std::pair kept{std::move(needs), m_runtime->instantiate(capture(calls))};
-        m_runtime->synchronize();
+        const std::pair kept{std::move(needs), captureGraph(*m_runtime, [&] { enqueue(calls); })};
         return [this, kept] { m_runtime->launchGraph(kept.second); };
     }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
+#include "backends/gpu/graph.h"
 #include "core/measure/statistics.h"
 
 namespace hone::gpu {
@@ -17,34 +18,49 @@ GatedTimer::GatedTimer(Runtime& runtime, const Binary& helpers)
     : m_runtime(runtime),
       m_helpers(runtime.loadModule(*helpers.image)),
       m_gateKernel(runtime.findKernel(m_helpers, "hone_gate")),
+      m_emptyKernel(runtime.findKernel(m_helpers, "hone_nothing")),
       m_gateMemory(runtime.allocate(sizeof(Gate), Placement::Pinned)) {
     if (!m_gateMemory.owner) throw Error("no host memory could be pinned for timing");
     new (m_gateMemory.host) Gate{};
     for (Handle& event : m_starts) event = runtime.makeEvent();
     for (Handle& event : m_ends) event = runtime.makeEvent();
 
-    const Kernel nothing = runtime.findKernel(m_helpers, "hone_nothing");
-    const auto timeOf = [](const std::vector<Sample>& samples) {
-        std::vector<float> times(samples.size());
-        std::ranges::transform(samples, times.begin(), &Sample::milliseconds);
-        return estimate(times).value;
-    };
-    const auto idle = [] {};
-    const auto launchNothing = [&] { runtime.launch(nothing, {}, nullptr); };
     // Two events with nothing between them are one event's cost apart. What is left of an empty
     // kernel's time is its own, and no GPU's is much under a microsecond.
     constexpr double leastMilliseconds = 0.0008;
-    const double one = timeOf(rawSamples(slots, idle, launchNothing));
-    m_shortest = std::max(one - 2 * timeOf(rawSamples(slots, idle, idle)), leastMilliseconds);
+    const double one = typicalMilliseconds([&] { runtime.launch(m_emptyKernel, {}, nullptr); });
+    m_shortest = std::max(one - 2 * typicalMilliseconds([] {}), leastMilliseconds);
     m_overhead = one - m_shortest;
 }
 
 std::vector<Sample> GatedTimer::time(unsigned count, const std::function<void()>& prepare,
                                      const std::function<void()>& work) {
-    std::vector<Sample> samples = rawSamples(count, prepare, work);
+    return without(m_overhead, rawSamples(count, prepare, work));
+}
+
+std::vector<Sample> GatedTimer::timeGraph(unsigned count, const std::function<void()>& prepare,
+                                          const std::function<void()>& work) {
+    if (!m_graphOverhead) {
+        const Handle empty =
+            captureGraph(m_runtime, [&] { m_runtime.launch(m_emptyKernel, {}, nullptr); });
+        m_graphOverhead = typicalMilliseconds([&] { m_runtime.launchGraph(empty); }) - m_shortest;
+    }
+    return without(*m_graphOverhead, rawSamples(count, prepare, work));
+}
+
+double GatedTimer::typicalMilliseconds(const std::function<void()>& work) {
+    const auto prepareNothing = [] {};
+    std::vector<float> times;
+    for (const Sample& sample : rawSamples(slots, prepareNothing, work)) {
+        times.push_back(static_cast<float>(sample.milliseconds));
+    }
+    return estimate(times).value;
+}
+
+std::vector<Sample> GatedTimer::without(double overhead, std::vector<Sample> samples) const {
     // An empty kernel is the shortest thing there is, whatever the noise says.
     for (Sample& sample : samples) {
-        sample.milliseconds = std::max(sample.milliseconds - m_overhead, m_shortest);
+        sample.milliseconds = std::max(sample.milliseconds - overhead, m_shortest);
     }
     return samples;
 }

@@ -1,4 +1,5 @@
 set(HONE_CUDA_ROOT "/usr/local/cuda" CACHE PATH "The CUDA toolkit: it holds include/ and lib/")
+set(HONE_ROCM_ROOT "/opt/rocm" CACHE PATH "Where to look for ROCm at run time; it need not exist")
 find_path(CUDA_HEADERS cuda.h HINTS ${HONE_CUDA_ROOT}/include NO_CACHE REQUIRED)
 find_path(OPENCL_HEADERS CL/cl.h REQUIRED)
 
@@ -7,5 +8,5 @@ hone_sources(sources .)
 add_library(hone_backends STATIC ${sources})
 target_include_directories(hone_backends SYSTEM PRIVATE ${CUDA_HEADERS} ${OPENCL_HEADERS})
 target_compile_definitions(hone_backends PRIVATE
-    HONE_CUDA_ROOT="${HONE_CUDA_ROOT}" CL_TARGET_OPENCL_VERSION=120)
+    HONE_CUDA_ROOT="${HONE_CUDA_ROOT}" HONE_ROCM_ROOT="${HONE_ROCM_ROOT}" CL_TARGET_OPENCL_VERSION=120)
 target_link_libraries(hone_backends PUBLIC hone_core PRIVATE ${CMAKE_DL_LIBS})

@@ -5,9 +5,9 @@
 
 #include <algorithm>
 
+#include "backends/compile/hip_headers.h"
+#include "backends/compile/runtime_compiler.h"
 #include "backends/cuda/cubin.h"
-#include "backends/library.h"
-#include "core/compile/batch.h"
 
 namespace hone::cuda {
 namespace {
@@ -15,30 +15,9 @@ namespace {
 constexpr int oldestNvrtc = 12;
 constexpr std::string_view namePrefix = "NVRTC ";
 
-std::vector<std::filesystem::path> toolkitFolders() {
-    std::vector<std::filesystem::path> folders;
-    for (const char* variable : {"CUDA_HOME", "CUDA_PATH"}) {
-        if (const char* folder = std::getenv(variable)) folders.emplace_back(folder);
-    }
-    folders.insert(folders.end(), {HONE_CUDA_ROOT, "/usr/local/cuda"});
-    return folders;
-}
-
 struct Nvrtc {
     Library library;
     HONE_FUNCTION(nvrtcVersion);
-    HONE_FUNCTION(nvrtcGetErrorString);
-    HONE_FUNCTION(nvrtcCreateProgram);
-    HONE_FUNCTION(nvrtcDestroyProgram);
-    HONE_FUNCTION(nvrtcAddNameExpression);
-    HONE_FUNCTION(nvrtcCompileProgram);
-    HONE_FUNCTION(nvrtcGetLoweredName);
-    HONE_FUNCTION(nvrtcGetProgramLogSize);
-    HONE_FUNCTION(nvrtcGetProgramLog);
-    HONE_FUNCTION(nvrtcGetCUBINSize);
-    HONE_FUNCTION(nvrtcGetCUBIN);
-    HONE_FUNCTION(nvrtcGetPTXSize);
-    HONE_FUNCTION(nvrtcGetPTX);
 
     [[nodiscard]] std::pair<int, int> version() const {
         std::pair<int, int> numbers;
@@ -67,6 +46,7 @@ class NvrtcCompiler final : public Compiler {
 public:
     explicit NvrtcCompiler(const DeviceInfo& device)
         : m_api(loadNvrtc(std::stoi(device.compiler.substr(namePrefix.size())))),
+          m_compiler(m_api.library, "nvrtc", "CUBIN", "PTX"),
           m_target(device.target) {
         const auto [major, minor] = m_api.version();
         // NVRTC opens this by its bare name, which fails outside the loader's search path.
@@ -74,7 +54,6 @@ public:
         Library::open(lib / fmt::format("libnvrtc-builtins.so.{}.{}", major, minor));
         // Hone has its own cache, and NVRTC's would start the driver in every worker.
         if (m_api.version() >= std::pair(12, 9)) m_ownOptions.emplace_back("--no-cache");
-        m_ownOptions.emplace_back("--ptxas-options=-v");
         std::vector<std::filesystem::path> roots = toolkitFolders();
         roots.insert(roots.begin(), lib.parent_path());
         for (const std::filesystem::path& root : roots) {
@@ -86,105 +65,43 @@ public:
     }
 
     std::vector<Built> compile(std::span<const Build> builds) override {
-        const bool batched = builds.size() > 1;
+        const TranslationUnit unit(builds);
         const Build& first = builds.front();
-        std::string text = batched ? batchProgram(builds) : first.prelude() + *first.source;
-        std::vector<std::string> names;
-        for (const Build& build : builds)
-            names.push_back(scopeOf(names.size(), batched) + build.entries.front().name);
-        // A name with C linkage doesn't spell its parameters, but a template over its type does.
-        const bool probe = !batched && first.source->find("\"C\"") != std::string::npos;
-        if (probe) {
-            text += "\n\ntemplate <class HoneType> __global__ void hone_signature() {}\n";
-            names.push_back(
-                fmt::format("hone_signature<decltype({})>", first.entries.front().name));
-        }
-
-        nvrtcProgram program = nullptr;
-        m_api.nvrtcCreateProgram(&program, text.c_str(), "parameters", 0, nullptr, nullptr);
-        const std::unique_ptr<nvrtcProgram, decltype(m_api.nvrtcDestroyProgram)> owner(
-            &program, m_api.nvrtcDestroyProgram);
-        for (const std::string& name : names) m_api.nvrtcAddNameExpression(program, name.c_str());
-        const nvrtcResult result = run(program, first.options);
-        const std::string log =
-            fetchText(program, m_api.nvrtcGetProgramLogSize, m_api.nvrtcGetProgramLog);
-        const auto image = std::make_shared<const std::string>(
-            result == NVRTC_SUCCESS ? fetch(program, m_api.nvrtcGetCUBINSize, m_api.nvrtcGetCUBIN)
-                                    : "");
-
-        Built common{.log = withoutResourceLines(log)};
-        if (image->empty()) {
-            common.status = Status::CompileError;
-            if (result == NVRTC_SUCCESS) common.log = "error: these options yield no machine code";
-            if (common.log.empty()) common.log = m_api.nvrtcGetErrorString(result);
-            return {builds.size(), common};
-        }
-        if (batched) common.log.clear();  // its warnings cannot be told apart
-        if (first.wantAssembly)
-            common.assembly = fetchText(program, m_api.nvrtcGetPTXSize, m_api.nvrtcGetPTX);
-        std::vector<Built> results(builds.size(), common);
-        const Hash imageHash = hashBytes(*image);
-        for (std::size_t at = 0; at < builds.size(); ++at) {
-            const std::string entry = lowered(program, names[at]);
-            results[at].binary = {
-                image,
-                imageHash,
-                {{entry, signatureOf(probe ? lowered(program, names.back()) : entry),
-                  resourcesOf(log, entry)}},
-                symbolsOf(*image, scopeOf(at, batched)),
-                batched};
-        }
-        return results;
+        std::vector<std::string> options = m_ownOptions;
+        for (std::string& option : optionsFor(first, m_target))
+            options.push_back(std::move(option));
+        Compiled compiled = m_compiler.compile(unit, options, headersOnCuda(first.language));
+        readCubin(compiled);
+        return unit.results(std::move(compiled));
     }
 
 private:
-    static std::string scopeOf(std::size_t position, bool batched) {
-        return batched ? batchNamespace(position) + "::" : "";
-    }
-
-    nvrtcResult run(nvrtcProgram program, const std::vector<std::string>& userOptions) const {
-        std::vector<std::string> options = m_ownOptions;
-        options.insert(options.end(), userOptions.begin(), userOptions.end());
-        if (std::ranges::none_of(userOptions, [](const std::string& option) {
-                return option.starts_with("-arch") || option.starts_with("--gpu-architecture");
-            })) {
-            options.push_back("--gpu-architecture=" + m_target);
-        }
-        std::vector<const char*> pointers;
-        pointers.reserve(options.size());
-        for (const std::string& option : options) pointers.push_back(option.c_str());
-        return m_api.nvrtcCompileProgram(program, static_cast<int>(pointers.size()),
-                                         pointers.data());
-    }
-
-    using GetSize = decltype(&::nvrtcGetPTXSize);
-    using GetBytes = decltype(&::nvrtcGetPTX);
-
-    static std::string fetch(nvrtcProgram program, GetSize getSize, GetBytes getBytes) {
-        std::size_t size = 0;
-        getSize(program, &size);
-        std::string bytes(size, '\0');
-        if (size > 0) getBytes(program, bytes.data());
-        return bytes;
-    }
-
-    static std::string fetchText(nvrtcProgram program, GetSize getSize, GetBytes getBytes) {
-        std::string text = fetch(program, getSize, getBytes);
-        return text.substr(0, text.find('\0'));
-    }
-
-    std::string lowered(nvrtcProgram program, const std::string& name) const {
-        const char* text = "";
-        m_api.nvrtcGetLoweredName(program, name.c_str(), &text);
-        return text;
-    }
-
     Nvrtc m_api;
+    RuntimeCompiler m_compiler;
     std::string m_target;
     std::vector<std::string> m_ownOptions;
 };
 
 }  // namespace
+
+std::vector<std::filesystem::path> toolkitFolders() {
+    std::vector<std::filesystem::path> folders;
+    for (const char* variable : {"CUDA_HOME", "CUDA_PATH"}) {
+        if (const char* folder = std::getenv(variable)) folders.emplace_back(folder);
+    }
+    folders.insert(folders.end(), {HONE_CUDA_ROOT, "/usr/local/cuda"});
+    return folders;
+}
+
+std::vector<std::string> optionsFor(const Build& build, const std::string& target) {
+    std::vector<std::string> options{"--ptxas-options=-v"};
+    // HIPRTC needs no #include either.
+    if (build.language == Language::Hip) options.emplace_back("--pre-include=hip/hip_runtime.h");
+    options.insert(options.end(), build.options.begin(), build.options.end());
+    if (!hasOption(build.options, {"-arch", "--gpu-architecture", "-gencode", "--generate-code"}))
+        options.push_back("--gpu-architecture=" + target);
+    return options;
+}
 
 std::string nvrtcName(int newestMajor) {
     const Nvrtc api = loadNvrtc(newestMajor);

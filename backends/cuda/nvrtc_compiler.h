@@ -1,10 +1,18 @@
 #pragma once
 
+#include <filesystem>
+
 #include "core/measure/device.h"
 
 namespace hone::cuda {
 
 inline constexpr int newestNvrtc = 13;
+
+/// Where a CUDA toolkit may be, the preferred first. They need not exist.
+std::vector<std::filesystem::path> toolkitFolders();
+
+/// The build's own options, and those that both NVRTC and nvcc need beside them.
+std::vector<std::string> optionsFor(const Build& build, const std::string& target);
 
 /// Names the newest NVRTC of at most this major version. Throws Error where there is none.
 std::string nvrtcName(int newestMajor);

@@ -44,7 +44,9 @@ TEST_CASE("a batch gives each configuration the code that it gets alone") {
     CHECK(together[1].binary.functions[0].resources.sharedBytes ==
           alone.binary.functions[0].resources.sharedBytes);
     CHECK(together[1].binary.symbols.size() == alone.binary.symbols.size());
-    CHECK_FALSE(signatureMismatch(kernel.program, kernel.arguments, together[1].binary));
+    CHECK_FALSE(signatureMismatch(kernel.program,
+                                  planner.plan(kernel.defaultConfiguration.value()).launch,
+                                  together[1].binary));
 }
 
 TEST_CASE("C linkage, headers, macros and symbols survive batching") {

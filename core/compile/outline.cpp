@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/compile/condition.h"
+#include "core/project/source_lines.h"
 
 namespace hone {
 namespace {
@@ -118,11 +119,16 @@ Outline::Outline(std::string_view source)
         m_pieces.push_back(std::move(line));
     }
     endRun();
+    if (languageOf(mainFileOf(source)) != Language::Fortran) return;
+    // Its // is no comment, and its strings have no escapes.
+    m_opaque = true;
+    m_fortranText = lowerCase(source);
 }
 
 void Outline::requireName(const std::string& name, std::string_view role,
                           const Location& namedAt) const {
     if (m_pastes || m_names.contains(name)) return;
+    if (m_fortranText && m_fortranText->find(lowerCase(name)) != std::string::npos) return;
     const std::vector<std::string> names(m_names.begin(), m_names.end());
     throw InputError(namedAt, fmt::format("the source has no {} named '{}'{}", role, name,
                                           suggestion(name, names)));

@@ -35,6 +35,8 @@ private:
     std::set<std::string> m_names;
     std::set<std::string> m_macros;
     std::optional<std::string> m_includes{std::in_place};
+    /// In lower case, as its names ignore case.
+    std::optional<std::string> m_fortranText;
     /// It can make names that it doesn't spell.
     bool m_pastes = false;
     bool m_computesInclude = false;

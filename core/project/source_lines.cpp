@@ -4,6 +4,7 @@
 #include <cctype>
 
 #include "core/base/text.h"
+#include "core/project/language.h"
 
 namespace hone {
 namespace {
@@ -25,6 +26,32 @@ std::string withPlainLineEnds(std::string_view content) {
     // What follows this file in the flattened text must start on a line of its own.
     while (!text.ends_with('\n') || text.ends_with("\\\n")) text += '\n';
     return text;
+}
+
+/// Where the comment of a Fortran line starts, if it has one.
+std::size_t fortranCommentStart(std::string_view line, bool fixedForm) {
+    if (trimmed(line).starts_with('#')) return none;
+    if (fixedForm && line.find_first_of("cC*") == 0) return 0;
+    std::size_t at = line.find_first_of("!'\"");
+    while (at != none && line[at] != '!') {
+        const std::size_t close = line.find(line[at], at + 1);
+        at = close != none ? line.find_first_of("!'\"", close + 1) : none;
+    }
+    return at;
+}
+
+/// To a preprocessor, "/*" or a final backslash in a Fortran comment would swallow the next lines.
+std::string withHarmlessComments(std::string_view text, bool fixedForm) {
+    std::string harmless;
+    for (const std::string_view written : split(text.substr(0, text.size() - 1), '\n')) {
+        std::string line(written);
+        if (std::size_t at = fortranCommentStart(line, fixedForm); at != none) {
+            while ((at = line.find("/*", at)) != none) line.insert(at + 1, " ");
+            line.erase(line.find_last_not_of("\\ \t") + 1);
+        }
+        (harmless += line) += '\n';
+    }
+    return harmless;
 }
 
 /// The length of the string or character literal that starts `text`. A line end closes it.
@@ -78,12 +105,23 @@ std::size_t scanLine(std::string_view text, std::string& code, const Location& l
 
 }  // namespace
 
+bool isFixedForm(std::string_view file) {
+    return lowerCase(file).ends_with(".f");
+}
+
+std::string_view mainFileOf(std::string_view source) {
+    constexpr std::string_view start = "#line 1 \"";
+    if (!source.starts_with(start)) return "";
+    return source.substr(start.size(), source.find("\"\n") - start.size());
+}
+
 std::string_view leadingWord(std::string_view text) {
     return {text.begin(), std::ranges::find_if_not(text, isWordLetter)};
 }
 
 std::vector<SourceLine> splitSourceLines(std::string_view content, const std::string& file) {
-    const std::string text = withPlainLineEnds(content);
+    std::string text = withPlainLineEnds(content);
+    if (languageOf(file) == Language::Fortran) text = withHarmlessComments(text, isFixedForm(file));
     std::vector<SourceLine> lines;
     Location location{file, 1};
     for (std::string_view rest = text; !rest.empty();) {

@@ -24,6 +24,12 @@ struct SourceLine {
 /// Drops a byte-order mark. Throws InputError, in `file`, for a comment that is never closed.
 std::vector<SourceLine> splitSourceLines(std::string_view content, const std::string& file);
 
+/// Of a Fortran file, by its name.
+bool isFixedForm(std::string_view file);
+
+/// The name in the #line that starts a Source's text.
+std::string_view mainFileOf(std::string_view source);
+
 /// The letters, digits and underscores at the start of `text`.
 std::string_view leadingWord(std::string_view text);
 

@@ -70,3 +70,13 @@ TEST_CASE("only includes that depend on nothing may move to the top of a batch")
     CHECK_FALSE(Outline("#define X\n#include <a.h>\n").movableIncludes());
     CHECK_FALSE(Outline("#if a\n#include <a.h>\n#endif\n").movableIncludes());
 }
+
+TEST_CASE("Fortran's // hides nothing, and its names ignore case") {
+    const std::string text = "SUBROUTINE Blur() bind(C, name='c_blur')\nprint *, 'x' // a\nend\n";
+    CHECK(sameCode("#line 1 \"k.c\"\n" + text));
+    CHECK_FALSE(sameCode("#line 1 \"k.f90\"\n" + text));
+    const Outline outline("#line 1 \"k.f90\"\n" + text);
+    CHECK_NOTHROW(outline.requireName("BLUR", "kernel", {}));
+    CHECK_NOTHROW(outline.requireName("c_blur", "kernel", {}));
+    CHECK_THROWS_AS(outline.requireName("sharpen", "kernel", {}), InputError);
+}

@@ -79,6 +79,10 @@ std::vector<Tokens> declarationsOf(const std::string& name, const Tokens& tokens
     throw Error(fmt::format("this configuration defines no function named '{}'", name));
 }
 
+bool isPassable(const Tokens& declaration) {
+    return declaration.empty() || (declaration.back() != "." && declaration.back() != ")");
+}
+
 /// A type that is passed like the declared one. Arrays, whose bounds may name other parameters,
 /// become pointers to their elements.
 std::string typeOf(const Tokens& declaration) {
@@ -106,12 +110,18 @@ Glue cGlue(std::span<const Entry> entries, std::string_view preprocessed) {
     const Tokens tokens = plainTokens(preprocessed);
     // C23 and the GPU languages have bool, but older C may define its own.
     const Tokens ownBool{"bool", ";"};
-    if (std::ranges::search(tokens, ownBool).empty()) glue.before += "#define bool _Bool\n";
+    if (std::search(tokens.begin(), tokens.end(), ownBool.begin(), ownBool.end()) == tokens.end())
+        glue.before += "#define bool _Bool\n";
     for (std::size_t at = 0; at < entries.size(); ++at) {
         const std::vector<Tokens> declarations = declarationsOf(entries[at].name, tokens);
         std::string record = fmt::format("{}, {}", recordStart(at), declarations.size());
         std::vector<std::string> values;
         for (const Tokens& declaration : declarations) {
+            if (!isPassable(declaration)) {
+                throw Error(
+                    fmt::format("'{}' takes a function or '...', which a project cannot pass",
+                                entries[at].name));
+            }
             const std::string type = typeOf(declaration);
             record += fmt::format(", HONE_DESCRIBE({})", type);
             values.push_back(type.ends_with('*')

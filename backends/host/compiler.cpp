@@ -9,6 +9,7 @@
 #include "backends/host/toolchain.h"
 #include "core/base/command.h"
 #include "core/base/files.h"
+#include "core/project/source_lines.h"
 
 namespace hone::host {
 namespace {
@@ -18,17 +19,12 @@ namespace fs = std::filesystem;
 /// A compiler has rejected the code, and its reasons are in the log.
 class Rejected : public std::exception {};
 
-/// Whether the first #line names a .f file.
-bool isFixedForm(std::string_view source) {
-    const std::string_view first = trimmed(source.substr(0, source.find('\n')));
-    return first.starts_with("#line") && lowerCase(first).ends_with(".f\"");
-}
-
 /// Spells the errors of gfortran and the linker as firstError() knows them.
 std::string tidyLog(std::string log, const fs::path& folder) {
-    const std::array<std::pair<std::string, std::string>, 4> changes{
+    const std::array<std::pair<std::string, std::string>, 5> changes{
         {{folder.string() + "/", ""},
          {": Error:", ": error:"},
+         {": Fatal Error:", ": fatal error:"},
          {": undefined reference", ": error: undefined reference"},
          {": cannot find -l", ": error: cannot find -l"}}};
     for (const auto& [from, to] : changes) {
@@ -133,7 +129,18 @@ private:
         write("hone_before.h", "#pragma GCC system_header\n" + glue.before);
         write("hone_after.h", "#pragma GCC system_header\n" + glue.after);
         write(file, "#include \"hone_before.h\"\n" + text + "\n#include \"hone_after.h\"\n");
-        link({file});
+        try {
+            link({file});
+        } catch (const Rejected&) {
+            const std::string first = firstError(m_built.log);
+            if (first.find("no matching function") == std::string::npos ||
+                !first.starts_with("entry:"))
+                throw;
+            m_built.log.clear();
+            throw Error(
+                "the entry must be one function with a fixed list of parameters: not overloaded, "
+                "and with all its template arguments");
+        }
         for (std::size_t at = 0; at < m_build.entries.size(); ++at)
             addFunction(readRecord(*m_built.binary.image, at));
         addAssembly(file);
@@ -142,7 +149,8 @@ private:
     void compileFortran() {
         if (m_build.toolchain != Toolchain::Default)
             throw Error("nvcc and hipcc don't compile Fortran");
-        const std::string file = isFixedForm(*m_build.source) ? "source.f" : "source.f90";
+        const std::string file =
+            isFixedForm(mainFileOf(*m_build.source)) ? "source.f" : "source.f90";
         write(file, m_build.prelude() + *m_build.source);
         // A macro's value may lengthen a line. Fixed form keeps its limit: text beyond it is
         // comment.

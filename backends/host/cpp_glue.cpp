@@ -22,6 +22,9 @@ template <class T> struct Parameter<T*> {
 template <class T> struct Parameter<T&> : Parameter<T> {
     static constexpr Described describe() { return {codeOf((T*)0), 2, sizeof(T)}; }
 };
+template <class R, class... A> struct Parameter<R (*)(A...)> {
+    static_assert(sizeof(R*) == 0, "the entry takes a function, which a project cannot pass");
+};
 template <class T> struct Parameter<T*&> : Parameter<T*> {};
 template <class T> struct Parameter<T* const&> : Parameter<T*> {};
 

@@ -113,21 +113,21 @@ public:
     }
 
     void launch(const Call& call) override {
+        const OpenMp::Shift shift(m_openMp);
         run(call);
-        m_openMp.rest();
     }
 
     void finish() override {}
 
     std::vector<Sample> time(std::span<const Call> calls, unsigned count, const Binary& /*helpers*/,
                              const std::function<void()>& prepare) override {
+        const OpenMp::Shift shift(m_openMp);
         std::vector<Sample> samples(count);
         for (Sample& sample : samples) {
             prepare();
             for (const Call& call : calls) {
                 const double milliseconds = run(call);
                 if (!(milliseconds > 0) || std::isinf(milliseconds)) {
-                    m_openMp.rest();
                     throw LaunchRefused(fmt::format(
                         "the function returned {}, but a float or double result is its time in "
                         "milliseconds, which must be positive and finite",
@@ -136,7 +136,6 @@ public:
                 sample.milliseconds += milliseconds;
             }
         }
-        m_openMp.rest();
         return samples;
     }
 

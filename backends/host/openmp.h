@@ -12,11 +12,23 @@ public:
     /// Sets the size of the module's next teams; 0 is the runtime's default. It also starts the
     /// threads, so that no call pays for that.
     void prepare(const Module& module, int threads);
-    /// Ends the threads, or puts them to sleep. They would spin, and keep any floating-point mode
-    /// that a function gave them.
-    void rest();
+
+    /// At the end of its scope the threads end, or go to sleep. They would spin, and keep any
+    /// floating-point mode that a function gave them.
+    class Shift {
+    public:
+        explicit Shift(OpenMp& threads) : m_threads(threads) {}
+        ~Shift() { m_threads.rest(); }
+        Shift(const Shift&) = delete;
+        Shift& operator=(const Shift&) = delete;
+
+    private:
+        OpenMp& m_threads;
+    };
 
 private:
+    void rest();
+
     using SetThreads = void (*)(int);
     struct Runtime {
         int defaultThreads = 0;

@@ -5,6 +5,8 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <fstream>
+#include <set>
 
 namespace hone::host {
 namespace {
@@ -88,6 +90,21 @@ bool usesDirectives(std::string_view source, const std::string& prefix, const ch
         marks, [&](const std::string& mark) { return text.find(mark) != std::string::npos; });
 }
 
+/// The models that nvcc and hipcc compile for by default, as their drivers list them.
+std::set<std::string> installedGpus() {
+    std::set<std::string> models;
+    for (const auto& [folder, file] : {std::pair{"/proc/driver/nvidia/gpus", "information"},
+                                       {"/sys/class/kfd/kfd/topology/nodes", "name"}}) {
+        std::error_code absent;
+        for (const auto& gpu : std::filesystem::directory_iterator(folder, absent)) {
+            std::string model;
+            std::getline(std::ifstream(gpu.path() / file), model);
+            models.insert(model);
+        }
+    }
+    return models;
+}
+
 Words nativeDefaults(const Build& build) {
 #if defined(__x86_64__)
     const char* native = "-march=native";
@@ -123,6 +140,7 @@ Words compilerCommand(Language language, Toolchain toolchain) {
 
 std::string installedCompilers() {
     std::string identity;
+    for (const std::string& model : installedGpus()) identity += model + '\n';
     for (const Tool& tool : tools) {
         // Any word may be the compiler, as in "ccache gcc".
         for (const std::string& word : commandOf(tool)) {

@@ -4,7 +4,9 @@
 
 #include "backends/backends.h"
 #include "backends/host/compiler.h"
+#include "core/base/files.h"
 #include "core/schedule/build_plan.h"
+#include "tests/support/environment.h"
 
 using namespace hone;
 using Catch::Contains;
@@ -190,6 +192,9 @@ TEST_CASE_METHOD(Host, "host compile errors name the cause and the user's line",
         return errorOf(hostBuild(language, source, {"f"}));
     };
     CHECK_THAT(error(C, "void f(void) {\n  nothing = 1;\n}"), Contains("user:2:"));
+    CHECK_THAT(error(C, "void f(int (*g)(int)) {}"), Contains("takes a function"));
+    CHECK_THAT(error(Cpp, "void f(int (*g)(int)) {}"), Contains("takes a function"));
+    CHECK_THAT(error(Cpp, "template <class T> void f(T*) {}"), Contains("template arguments"));
     CHECK_THAT(error(C, "void g(void) {}"), Contains("no function named 'f'"));
     CHECK_THAT(error(Cpp, "void g();\nvoid f() { g(); }"),
                Contains("user:2") && Contains("undefined reference to `g()'"));
@@ -249,7 +254,8 @@ void f(float* y) {
     const float usual = run(binary, 0)[0];
     CHECK(run(binary, 0, {}, static_cast<std::uint64_t>(usual) + 1) == Floats{usual + 1, 0, 3, 4});
     CHECK(run(binary, 0) == Floats{usual, 0, 3, 4});
-    CHECK(threadsOfThisProcess() <= before + 1);
+    // GCC's runtime ends its threads, where LLVM's only puts them to sleep.
+    if (binary.image->find("libgomp") != std::string::npos) CHECK(threadsOfThisProcess() <= before);
     CHECK(std::fegetround() == FE_TONEAREST);
     const volatile float smallest = std::numeric_limits<float>::min();
     CHECK(smallest / 2 > 0);
@@ -263,4 +269,50 @@ TEST_CASE_METHOD(Host, "a library that cannot unload is not mistaken for the nex
         const Build build = hostBuild(Language::Cpp, source, {"f"}, {"-std=c++17 -Wl,-z,nodelete"});
         CHECK(run(binaryOf(build), 0)[0] == value);
     }
+}
+
+TEST_CASE_METHOD(Host, "nvcc compiles host code that drives a GPU", "[host]") {
+    Build build =
+        hostBuild(Language::Cpp, readFile(test::sourceFolder() / "tests/cases/streams.cu"),
+                  {"streams"}, {"-O1"});
+    build.toolchain = Toolchain::Nvcc;
+    build.defines = {{"stream_count", "2"}};
+    const Built built = compile(build);
+    if (built.log.find("'nvcc' was not found") != std::string::npos)
+        return test::reportSkip("host code through nvcc, which is not installed");
+    INFO(built.log);
+    REQUIRE(built.status == Status::Ok);
+    CHECK(spelt(built.binary.functions[0]) == "float*, float*, int");
+    const Pointer pageable{buffer.get()};
+    CHECK_THROWS_WITH(time({{&built.binary, 0, {}, {pageable, pageable, scalarArgument(4)}}}),
+                      Contains("returned -1"));
+}
+
+TEST_CASE_METHOD(Host, "pinned memory comes from a GPU's driver, or is refused", "[host]") {
+    const bool hasGpu = std::ranges::any_of(takeInventory().devices, [](const DeviceInfo& each) {
+        return each.api == Api::Cuda || each.api == Api::Hip;
+    });
+    if (hasGpu) {
+        CHECK(device->allocate(bytes, Placement::Pinned)->hostAddress() != nullptr);
+    } else {
+        CHECK_THROWS_WITH(device->allocate(bytes, Placement::Pinned),
+                          Contains("needs a CUDA or HIP"));
+    }
+}
+
+TEST_CASE_METHOD(Host, "hipcc compiles host code that drives a GPU", "[host]") {
+    Build build = hostBuild(Language::Cpp, R"(#include <hip/hip_runtime.h>
+template <int N> __global__ void set(float* y) { *y = N; }
+template <int N> void f(float* y, int onGpu) {
+    if (onGpu) set<N><<<1, 1>>>(y); else *y = N;
+})",
+                            {"f<5>"}, {"--offload-arch=gfx90a"});
+    build.toolchain = Toolchain::Hipcc;
+    const Built built = compile(build);
+    if (built.log.find("'hipcc' was not found") != std::string::npos)
+        return test::reportSkip("host code through hipcc, which is not installed");
+    INFO(built.log);
+    REQUIRE(built.status == Status::Ok);
+    CHECK_THAT(*built.binary.image, Contains("_Z3setILi5EEvPf.kd"));
+    CHECK(run(built.binary, 0, {scalarArgument(0)})[0] == 5);
 }

@@ -7,8 +7,9 @@
 namespace hone {
 namespace {
 
-const std::array<std::unique_ptr<Backend>, 3>& allBackends() {
-    static const std::array backends{makeCudaBackend(), makeOpenClBackend(), makeHostBackend()};
+const std::array<std::unique_ptr<Backend>, 4>& allBackends() {
+    static const std::array backends{makeCudaBackend(), makeHipBackend(), makeOpenClBackend(),
+                                     makeHostBackend()};
     return backends;
 }
 

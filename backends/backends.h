@@ -5,6 +5,7 @@
 namespace hone {
 
 std::unique_ptr<Backend> makeCudaBackend();
+std::unique_ptr<Backend> makeHipBackend();
 std::unique_ptr<Backend> makeOpenClBackend();
 std::unique_ptr<Backend> makeHostBackend();
 

@@ -13,6 +13,11 @@ std::optional<Library> Library::open(const std::string& name) {
     return handle != nullptr ? std::optional(Library(handle)) : std::nullopt;
 }
 
+std::string Library::whyNotOpened() {
+    const char* reason = dlerror();
+    return reason != nullptr ? reason : "";
+}
+
 void* Library::optionalSymbol(const char* name) const {
     return dlsym(m_handle, name);
 }

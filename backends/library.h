@@ -10,6 +10,8 @@ namespace hone {
 class Library {
 public:
     static std::optional<Library> open(const std::string& name);
+    /// The loader's reason why the open() just before failed.
+    static std::string whyNotOpened();
 
     /// Null where the library lacks it.
     [[nodiscard]] void* optionalSymbol(const char* name) const;

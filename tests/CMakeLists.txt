@@ -27,8 +27,21 @@ endforeach()
 
 hone_add_tests(backends Catch2::Catch2WithMain hone_backends)
 hone_add_tests(cli Catch2::Catch2WithMain)
-add_dependencies(test_backends hone)
-add_dependencies(test_cli hone)
+add_dependencies(test_backends hone amd_double)
+add_dependencies(test_cli hone amd_double)
+
+hone_sources(amd_double_sources rocm/double)
+add_library(amd_double MODULE ${amd_double_sources})
+target_include_directories(amd_double PRIVATE ${PROJECT_SOURCE_DIR})
+target_compile_options(amd_double PRIVATE -O1)
+set_target_properties(amd_double PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+
+find_path(HIP_HEADERS hip/hip_runtime_api.h PATHS ENV ROCM_PATH /opt/rocm PATH_SUFFIXES include NO_DEFAULT_PATH)
+if(HIP_HEADERS)
+    add_library(rocm_header_check OBJECT rocm/header_check.cpp)
+    target_include_directories(rocm_header_check PRIVATE ${PROJECT_SOURCE_DIR})
+    target_include_directories(rocm_header_check SYSTEM PRIVATE ${HIP_HEADERS})
+endif()
 
 add_executable(proposal_cost benchmarks/proposal_cost.cpp)
 target_link_libraries(proposal_cost PRIVATE hone_core)

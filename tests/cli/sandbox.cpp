@@ -9,6 +9,7 @@
 #include <thread>
 
 #include "core/base/files.h"
+#include "tests/cli/amd_double.h"
 
 namespace hone::test {
 
@@ -18,6 +19,17 @@ bool hasCuda() {
             Sandbox().hone("devices --json").out.find("cuda:0") != std::string::npos;
         if (!listed) reportSkip("the tests that need a CUDA device");
         return listed;
+    }();
+    return found;
+}
+
+bool hasHiprtc() {
+    static const bool found = [] {
+        const AmdDouble amd;
+        const bool lacking =
+            Sandbox().hone("devices").err.find("found no HIPRTC") != std::string::npos;
+        if (lacking) reportSkip("the tests of HIP's launch path, which need HIPRTC");
+        return !lacking;
     }();
     return found;
 }

@@ -22,6 +22,8 @@ struct Output {
 std::vector<std::string> languages();
 /// Reports a skip where there is none.
 bool hasCuda();
+/// Whether kernels can be compiled for AMD. Reports a skip where they cannot.
+bool hasHiprtc();
 
 /// A folder in which the real `hone` runs.
 class Sandbox : public TempFolder {

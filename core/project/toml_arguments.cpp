@@ -54,7 +54,8 @@ std::optional<Fill> parseRandom(std::string_view text, const Argument& argument,
     if (!call) return std::nullopt;
     const auto& [name, operands] = *call;
     if (name == "random" && operands.empty()) return plainRandom(argument, node.location);
-    if (name == "c_random" && operands.size() == 1) return randomFill(argument, Fill::Kind::CRandom, operands.front(), "0", node.location);
+    if (name == "c_random" && operands.size() == 1)
+        return randomFill(argument, Fill::Kind::CRandom, operands.front(), "0", node.location);
     if (name == "sorted" && operands.size() == 1) {
         std::optional<Fill> fill = parseRandom(operands.front(), argument, node);
         if (fill) fill->sorted = true;
@@ -84,10 +85,10 @@ public:
 
     /// Adds it to the kernel, after any fields that it has.
     void add(const Node& table, bool listed) {
-        Argument argument = table.find("fields") != nullptr ? readStruct(table)
-                            : table.find("texture") != nullptr ? readTexture(table)
+        Argument argument = table.find("fields") != nullptr       ? readStruct(table)
+                            : table.find("texture") != nullptr    ? readTexture(table)
                             : table.find("tensor_map") != nullptr ? readTensorMap(table)
-                            : readArgument(table);
+                                                                  : readArgument(table);
         argument.listed = listed;
         m_kernel.arguments.push_back(std::move(argument));
     }
@@ -103,8 +104,9 @@ public:
 private:
     Argument readArgument(const Node& table) {
         table.allowKeys("an argument",
-                        {"name", "type", "size", "value", "local", "fill", "timing_fill", "seed", "access", "memory",
-                         "symbol", "expect", "where", "check", "tolerance", "fields", "texture", "tensor_map"});
+                        {"name", "type", "size", "value", "local", "fill", "timing_fill", "seed",
+                         "access", "memory", "symbol", "expect", "where", "check", "tolerance",
+                         "fields", "texture", "tensor_map"});
         Argument argument = readCommon(table);
         const Node* local = table.find("local");
         if (const Node* value = table.find("value")) {
@@ -131,7 +133,8 @@ private:
         for (const Node& field : table.itemsOf("fields")) {
             add(field, false);
             const Argument& added = m_kernel.arguments.back();
-            if (added.kind != Argument::Kind::Scalar && added.kind != Argument::Kind::Buffer && added.kind != Argument::Kind::Struct)
+            if (added.kind != Argument::Kind::Scalar && added.kind != Argument::Kind::Buffer &&
+                added.kind != Argument::Kind::Struct)
                 field.fail("a field is a scalar, a buffer or a struct");
             whole.members.push_back(added.name);
         }
@@ -141,36 +144,48 @@ private:
 
     [[nodiscard]] std::vector<Expression> readSizes(const Node& table, std::string_view key) const {
         std::vector<Expression> sizes;
-        for (const Node& item : table.itemsOf(key)) sizes.push_back(item.expression(launchNames(m_kernel)));
+        for (const Node& item : table.itemsOf(key))
+            sizes.push_back(item.expression(launchNames(m_kernel)));
         return sizes;
     }
 
     [[nodiscard]] Argument readTexture(const Node& table) const {
-        table.allowKeys("a texture", {"name", "texture", "shape", "filter", "edge", "normalized_coordinates", "normalized_values"});
+        table.allowKeys("a texture", {"name", "texture", "shape", "filter", "edge",
+                                      "normalized_coordinates", "normalized_values"});
         Argument view = named(table, Argument::Kind::Texture);
         view.members = {table.at("texture").text()};
         view.shape = readSizes(table, "shape");
         if (view.shape.size() > 3) table.at("shape").fail("a texture has at most three axes");
         TextureSampling& sampling = view.sampling;
-        if (const Node* filter = table.find("filter")) sampling.interpolates = filter->choice({"point", "linear"}) == 1;
-        if (const Node* edge = table.find("edge")) sampling.edge = static_cast<TextureSampling::Edge>(edge->choice({"clamp", "border", "wrap", "mirror"}));
-        if (const Node* flag = table.find("normalized_coordinates")) sampling.normalizedCoordinates = flag->flag();
-        if (const Node* flag = table.find("normalized_values")) sampling.normalizedValues = flag->flag();
+        if (const Node* filter = table.find("filter"))
+            sampling.interpolates = filter->choice({"point", "linear"}) == 1;
+        if (const Node* edge = table.find("edge"))
+            sampling.edge = static_cast<TextureSampling::Edge>(
+                edge->choice({"clamp", "border", "wrap", "mirror"}));
+        if (const Node* flag = table.find("normalized_coordinates"))
+            sampling.normalizedCoordinates = flag->flag();
+        if (const Node* flag = table.find("normalized_values"))
+            sampling.normalizedValues = flag->flag();
         return view;
     }
 
     [[nodiscard]] Argument readTensorMap(const Node& table) const {
         constexpr std::size_t mostAxes = 5;
-        table.allowKeys("a tensor map", {"name", "tensor_map", "shape", "strides", "box", "swizzle"});
+        table.allowKeys("a tensor map",
+                        {"name", "tensor_map", "shape", "strides", "box", "swizzle"});
         Argument view = named(table, Argument::Kind::TensorMap);
         view.members = {table.at("tensor_map").text()};
         view.shape = readSizes(table, "shape");
         view.strides = readSizes(table, "strides");
         view.box = readSizes(table, "box");
-        if (view.shape.empty() || view.shape.size() > mostAxes) table.at("shape").fail("a tensor map has one to five axes");
-        if (view.box.size() != view.shape.size()) table.at("box").fail("'box' needs a size for each axis of 'shape'");
-        if (!view.strides.empty() && view.strides.size() + 1 != view.shape.size()) table.at("strides").fail("'strides' needs one for each axis but the first");
-        if (const Node* swizzle = table.find("swizzle")) view.swizzleBytes = swizzle->expression(launchNames(m_kernel));
+        if (view.shape.empty() || view.shape.size() > mostAxes)
+            table.at("shape").fail("a tensor map has one to five axes");
+        if (view.box.size() != view.shape.size())
+            table.at("box").fail("'box' needs a size for each axis of 'shape'");
+        if (!view.strides.empty() && view.strides.size() + 1 != view.shape.size())
+            table.at("strides").fail("'strides' needs one for each axis but the first");
+        if (const Node* swizzle = table.find("swizzle"))
+            view.swizzleBytes = swizzle->expression(launchNames(m_kernel));
         return view;
     }
 
@@ -187,19 +202,30 @@ private:
 
     /// A type, or the name of a constant or parameter that holds types.
     void readType(Argument& argument, const Node& type) const {
-        const auto parameter = std::ranges::find(m_kernel.parameters, type.text(), &Parameter::name);
-        if (parameter == m_kernel.parameters.end()) {
+        const auto parameter =
+            std::ranges::find(m_kernel.parameters, type.text(), &Parameter::name);
+        const auto isText = [](const Value& value) {
+            return std::holds_alternative<std::string>(value.data);
+        };
+        if (parameter == m_kernel.parameters.end() || !isText(parameter->values.front())) {
             const auto constant = m_kernel.constants.find(type.text());
-            argument.type = parseDataType(constant != m_kernel.constants.end() ? constant->second.text() : type.text(), type.location);
+            argument.type =
+                parseDataType(constant != m_kernel.constants.end() && isText(constant->second)
+                                  ? constant->second.text()
+                                  : type.text(),
+                              type.location);
             return;
         }
         argument.typeParameter = parameter->name;
         const DataType first = parseDataType(parameter->values.front().text(), type.location);
-        argument.type = {isFloat(first.scalar) ? ScalarType::Float64 : ScalarType::Int64, first.lanes};
+        argument.type = {isFloat(first.scalar) ? ScalarType::Float64 : ScalarType::Int64,
+                         first.lanes};
         for (const Value& value : parameter->values) {
             const DataType choice = parseDataType(value.text(), type.location);
             if (isFloat(choice.scalar) != isFloat(first.scalar) || choice.lanes != first.lanes)
-                type.fail(fmt::format("the values of '{}' must all be floats or all be integers, with the same lanes", parameter->name));
+                type.fail(fmt::format(
+                    "the values of '{}' must all be floats or all be integers, with the same lanes",
+                    parameter->name));
         }
     }
 
@@ -239,7 +265,8 @@ private:
     void readBuffer(Argument& argument, const Node& table) {
         argument.fill = readFill(argument, table);
         argument.timingFill = readFill(argument, table, "timing_fill");
-        if (const Node* memory = table.find("memory"); memory != nullptr && memory->choice({"device", "pinned", "mapped"}) > 0)
+        if (const Node* memory = table.find("memory");
+            memory != nullptr && memory->choice({"device", "pinned", "mapped"}) > 0)
             argument.placement = Placement::Pinned;
         const Node* expect = table.find("expect");
         if (expect != nullptr) argument.expect = readContent(argument, *expect);
@@ -249,7 +276,8 @@ private:
         if (const Node* given = table.find("tolerance")) argument.tolerance = readTolerance(*given);
 
         if (const Node* access = table.find("access")) {
-            argument.access = static_cast<Access>(access->choice({"read", "write", "read_write", "scratch"}));
+            argument.access =
+                static_cast<Access>(access->choice({"read", "write", "read_write", "scratch"}));
         } else if (argument.fill.kind == Fill::Kind::None) {
             argument.access = Access::Write;
         } else if (expect != nullptr || !argument.check.empty()) {

@@ -34,8 +34,19 @@ TEST_CASE("16-bit floats have their standard encodings") {
     CHECK(std::isnan(widen(narrow(std::nan(""), ScalarType::Float16), ScalarType::Float16)));
 }
 
-TEST_CASE("16-bit floats round to nearest even around every midpoint") {
-    const ScalarType type = GENERATE(ScalarType::Float16, ScalarType::BFloat16);
+TEST_CASE("8-bit floats have their standard encodings, and saturate") {
+    CHECK(widen(0x7E, ScalarType::Float8E4M3) == 448);
+    CHECK(widen(0x01, ScalarType::Float8E4M3) == 0x1p-9);
+    CHECK(std::isnan(widen(0xFF, ScalarType::Float8E4M3)));
+    CHECK(narrow(-1e9, ScalarType::Float8E4M3) == 0xFE);
+    CHECK(widen(0x7B, ScalarType::Float8E5M2) == 57344);
+    CHECK(widen(0x7C, ScalarType::Float8E5M2) == INFINITY);
+    CHECK(narrow(INFINITY, ScalarType::Float8E5M2) == 0x7B);
+}
+
+TEST_CASE("narrow floats round to nearest even around every midpoint") {
+    const ScalarType type = GENERATE(ScalarType::Float16, ScalarType::BFloat16,
+                                     ScalarType::Float8E4M3, ScalarType::Float8E5M2);
     int wrong = 0;
     for (std::uint16_t bits = 0; std::isfinite(widen(bits + 1, type)); ++bits) {
         const double low = widen(bits, type);

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/schedule/tune.h"
+#include "core/suite/selection.h"
+
+namespace hone {
+
+struct SuiteOptions {
+    /// Empty: the first GPU, else the first device that runs kernels.
+    std::vector<std::string> devices;
+    std::filesystem::path database;
+    std::string label;
+    /// Timed samples, and those before them that are dropped.
+    unsigned passes = 5;
+    unsigned warmUps = 1;
+    bool check = true;
+    /// First tune each variant that has a choice, with this budget, time and strategy for each.
+    std::optional<TuneOptions> tuning;
+};
+
+/// Called on one thread at a time, but not always the same.
+class SuiteObserver {
+public:
+    virtual ~SuiteObserver() = default;
+
+    /// `doing` is a few words, such as "tuning Basic_DAXPY".
+    virtual void progressed(std::size_t /*done*/, std::size_t /*total*/,
+                            const std::string& /*doing*/) {}
+    /// It is in the database by then.
+    virtual void resultArrived(const SuiteResult& /*result*/) {}
+    virtual void noted(const std::string& /*note*/) {}
+};
+
+/// Checks and times each entry on each device that can run it, in the best configuration known,
+/// and stores the results. If `control` stops it, it returns what it has. Throws InputError or
+/// Error.
+SuiteRun runSuite(std::span<const SuiteEntry> entries, const SuiteOptions& options,
+                  SuiteObserver& observer, Control& control);
+
+}  // namespace hone

@@ -70,6 +70,39 @@ install_cuda() {
     install_requirements "$installer/cuda-requirements.txt" "$1" --target "$1"
 }
 
+has_hiprtc() {
+    compgen -G "$1/lib*/libhiprtc.so.[67]" >/dev/null
+}
+
+# Prints the folder of an installed ROCm, 6 or 7, that has HIPRTC. Fails if none has.
+installed_rocm() {
+    if [[ -n ${HONE_ROCM_ROOT:-} ]]; then
+        realpath -m "$HONE_ROCM_ROOT"
+        return
+    fi
+    local folder
+    for folder in "${ROCM_PATH:-}" /opt/rocm; do
+        if [[ -n $folder ]] && has_hiprtc "$folder"; then
+            realpath -s "$folder"
+            return
+        fi
+    done
+    return 1
+}
+
+# Puts conda-forge's HIPRTC in $1. Without it, the tests that compile for AMD say that they skip.
+install_rocm() {
+    if [[ -f $1/complete ]] || ! command -v micromamba >/dev/null; then return; fi
+    echo "There is no ROCm here, so HIPRTC goes to $1 for the tests."
+    rm -rf "$1"
+    if micromamba create --yes --quiet --prefix "$1" --override-channels --channel conda-forge \
+        hip-runtime-amd=6.3.3; then
+        touch "$1/complete"
+    else
+        echo "HIPRTC could not be installed."
+    fi
+}
+
 install_linters() {
     install_requirements "$installer/lint-requirements.txt" "$1"
 }

@@ -12,6 +12,7 @@
 
 #include "backends/backends.h"
 #include "backends/host/compiler.h"
+#include "backends/offline/offline_compiler.h"
 #include "core/base/stopwatch.h"
 #include "core/measure/runner.h"
 
@@ -39,7 +40,8 @@ void compileBatches(Channel& supervisor, const DeviceInfo& device) {
     setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + (device.isCpu ? 0 : 10));
     mallopt(M_TRIM_THRESHOLD, 512 << 20);
     mallopt(M_MMAP_THRESHOLD, 32 << 20);
-    const std::unique_ptr<Compiler> compiler = backendFor(device.api).compiler(device);
+    const std::unique_ptr<Compiler> compiler =
+        withOfflineCompiler(backendFor(device.api).compiler(device), device);
     // A header that the compiler found in the user's folder would escape the cache's key.
     current_path(std::filesystem::temp_directory_path());
     while (const std::optional<Message> message = supervisor.awaitMessage()) {
@@ -82,6 +84,7 @@ void serve(Channel& supervisor, const Message& first) {
         compileBatches(supervisor, *device);
     } else if (const auto* request = std::get_if<OpenDevice>(&first)) {
         DeviceInfo found = findDevice(request->id, request->language, request->compileOnly);
+        found.offlineCompiler = offlineCompilerName(found);
         found.hostCompiler = hostCompilerName();
         // Compiling can begin while the device is still being opened.
         supervisor.send(found);

@@ -1,0 +1,99 @@
+#include "backends/offline/invocation.h"
+
+#include <fmt/core.h>
+
+#include "core/base/command.h"
+#include "core/base/files.h"
+
+namespace hone {
+namespace {
+
+/// The directive that means the same as `option`; empty where it isn't about a macro.
+std::string directiveFor(std::string_view option) {
+    for (const std::string_view start : {"-D", "--define-macro="}) {
+        if (!option.starts_with(start)) continue;
+        option.remove_prefix(start.size());
+        const std::size_t equals = option.find('=');
+        return fmt::format("#define {} {}\n", option.substr(0, equals),
+                           equals == std::string_view::npos ? "1" : option.substr(equals + 1));
+    }
+    for (const std::string_view start : {"-U", "--undefine-macro="}) {
+        if (option.starts_with(start))
+            return fmt::format("#undef {}\n", option.substr(start.size()));
+    }
+    return "";
+}
+
+void checkOption(const std::string& option) {
+    if (const std::size_t at = option.find_first_of("$`\"'\\;&|<>()*?#\n");
+        at != std::string::npos) {
+        throw InputError(
+            fmt::format("the option '{}' has a '{}', which this compiler would give "
+                        "to a shell",
+                        option, option[at]));
+    }
+    if (hasOption({&option, 1}, {"-ccbin", "--compiler-bindir", "-optf", "--options-file", "@",
+                                 "-B", "--rocm-path", "--hip-path", "--gcc-toolchain"})) {
+        throw InputError(fmt::format(
+            "the option '{}' can choose a compiler, which only the environment may do", option));
+    }
+}
+
+}  // namespace
+
+Invocation::Invocation(std::filesystem::path program) : m_program(std::move(program)) {
+    std::string pattern = std::filesystem::temp_directory_path() / "offline-XXXXXX";
+    if (mkdtemp(pattern.data()) == nullptr) throw systemError("cannot make a temporary folder");
+    m_folder = pattern;
+}
+
+Invocation::~Invocation() {
+    std::error_code ignored;
+    remove_all(m_folder, ignored);
+}
+
+void Invocation::write(const std::string& name, std::string_view content) const {
+    create_directories((m_folder / name).parent_path());
+    writeFile(m_folder / name, content, Durability::Unsynced);
+}
+
+std::string Invocation::read(const std::string& name) const {
+    return exists(m_folder / name) ? readFile(m_folder / name) : "";
+}
+
+void Invocation::run(std::vector<std::string> options, std::initializer_list<const char*> more,
+                     Compiled& compiled, const std::vector<std::string>& launcher) const {
+    options.insert(options.begin(), m_program);
+    options.insert(options.begin(), launcher.begin(), launcher.end());
+    options.insert(options.end(), more.begin(), more.end());
+    const CommandOutput output = runProgram({std::move(options), m_folder});
+    compiled.accepted = output.failure.empty();
+    compiled.log += output.err + output.out;
+    if (!compiled.accepted && !output.failure.starts_with("exit status"))
+        throw Error(fmt::format("{} crashed: {}", m_program.filename().string(), output.failure));
+}
+
+std::string markerName(std::size_t position) {
+    return fmt::format("__hone_entry_{}", position);
+}
+
+std::string offlineSource(const TranslationUnit& unit, std::vector<std::string>& options) {
+    std::string text;
+    std::vector<std::string> kept;
+    for (const std::string& option : options) {
+        const std::string directive = directiveFor(option);
+        text += directive;
+        if (!directive.empty()) continue;
+        checkOption(option);
+        kept.push_back(option);
+    }
+    options = std::move(kept);
+    text += "#line 1 \"parameters\"\n" + unit.text() + "\n\n#line 1 \"entries\"\n";
+    for (std::size_t position = 0; position < unit.names().size(); ++position) {
+        text += fmt::format("extern \"C\" {{ __device__ void* {} = (void*)&{}; }}\n",
+                            markerName(position), unit.names()[position]);
+    }
+    return text;
+}
+
+}  // namespace hone

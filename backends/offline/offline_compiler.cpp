@@ -1,0 +1,129 @@
+#include "backends/offline/offline_compiler.h"
+
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <set>
+
+#include "backends/cuda/nvrtc_compiler.h"
+#include "backends/hip/rocm.h"
+#include "backends/offline/rejection.h"
+#include "backends/offline/vendors.h"
+
+namespace hone {
+namespace {
+
+struct Vendor {
+    const char* program;
+    const char* runtime;
+    const char* remedy;
+    std::vector<std::filesystem::path> (*folders)();
+    Compiled (*run)(const Invocation&, const TranslationUnit&, const std::string& target);
+
+    /// Empty where it isn't installed.
+    [[nodiscard]] std::filesystem::path locate() const {
+        std::vector<std::filesystem::path> places = folders();
+        for (std::filesystem::path& place : places) place /= "bin";
+        if (const char* path = std::getenv("PATH")) {
+            for (const std::string_view place : split(path, ':')) places.emplace_back(place);
+        }
+        for (const std::filesystem::path& place : places) {
+            if (place.is_absolute() && access((place / program).c_str(), X_OK) == 0)
+                return place / program;
+        }
+        return {};
+    }
+};
+
+const Vendor* vendorOf(Api api) {
+    static const Vendor nvidia{"nvcc", "NVRTC",
+                               "Install the CUDA toolkit, or point CUDA_HOME at it.",
+                               cuda::toolkitFolders, runNvcc};
+    static const Vendor amd{"hipcc", "HIPRTC", "Install ROCm's hipcc, or point ROCM_PATH at it.",
+                            hip::rocmFolders, runHipcc};
+    return api == Api::Cuda ? &nvidia : api == Api::Hip ? &amd : nullptr;
+}
+
+std::vector<Built> refusal(std::span<const Build> builds, const std::string& cause) {
+    return {builds.size(), {.status = Status::CompileError, .log = "error: " + cause}};
+}
+
+class SwitchingCompiler final : public Compiler {
+public:
+    SwitchingCompiler(std::unique_ptr<Compiler> runtime, const DeviceInfo& device)
+        : m_runtime(std::move(runtime)),
+          m_device(device),
+          m_vendor(*vendorOf(device.api)),
+          m_program(m_vendor.locate()) {}
+
+    std::vector<Built> compile(std::span<const Build> builds) override {
+        const Build& first = builds.front();
+        if (first.toolchain == Toolchain::Nvcc && m_device.api == Api::Hip)
+            return refusal(builds, "the project asks for nvcc, which cannot compile for AMD");
+        if (first.toolchain != Toolchain::Default) return compileOffline(builds);
+
+        const std::string program = hashBytes(*first.source).hex() + join(first.options, "\n");
+        if (!m_switched.contains(program)) {
+            std::vector<Built> results = m_runtime->compile(builds);
+            const Built& result = results.front();
+            // A batch may have failed for being one, and its builds come back singly.
+            if (result.status != Status::CompileError || builds.size() > 1 ||
+                !needsOfflineCompiler(result.log)) {
+                return results;
+            }
+            if (m_program.empty()) {
+                return refusal(builds, fmt::format("{} cannot compile this source, and {}\n{}",
+                                                   m_vendor.runtime, absence(), result.log));
+            }
+            m_switched.insert(program);
+        }
+        std::vector<Built> results = compileOffline(builds);
+        for (Built& built : results) {
+            built.note = fmt::format("{} cannot compile this source, so {} does, which is slower.",
+                                     m_vendor.runtime, m_vendor.program);
+        }
+        return results;
+    }
+
+private:
+    [[nodiscard]] std::string absence() const {
+        return fmt::format("{} was not found. {}", m_vendor.program, m_vendor.remedy);
+    }
+
+    [[nodiscard]] std::vector<Built> compileOffline(std::span<const Build> builds) const {
+        if (m_program.empty()) return refusal(builds, absence());
+        try {
+            const TranslationUnit unit(builds);
+            return unit.results(m_vendor.run(Invocation(m_program), unit, m_device.target));
+        } catch (const InputError& error) {
+            return refusal(builds, error.what());
+        } catch (const Error& error) {
+            return {builds.size(), {.status = Status::Crash, .log = error.what()}};
+        }
+    }
+
+    std::unique_ptr<Compiler> m_runtime;
+    DeviceInfo m_device;
+    const Vendor& m_vendor;
+    std::filesystem::path m_program;
+    /// The sources, with their options, that the run-time compiler cannot take.
+    std::set<std::string> m_switched;
+};
+
+}  // namespace
+
+std::unique_ptr<Compiler> withOfflineCompiler(std::unique_ptr<Compiler> runtime,
+                                              const DeviceInfo& device) {
+    if (vendorOf(device.api) == nullptr) return runtime;
+    return std::make_unique<SwitchingCompiler>(std::move(runtime), device);
+}
+
+std::string offlineCompilerName(const DeviceInfo& device) {
+    const Vendor* vendor = vendorOf(device.api);
+    struct stat file {};
+    if (vendor == nullptr || stat(vendor->locate().c_str(), &file) != 0) return "";
+    return fmt::format("{} (build {:x}-{:x})", vendor->program, file.st_size, file.st_mtime);
+}
+
+}  // namespace hone

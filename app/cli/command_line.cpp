@@ -1,6 +1,7 @@
 #include <CLI/CLI.hpp>
 
 #include "app/cli/commands.h"
+#include "app/cli/suite_command.h"
 #include "core/base/text.h"
 #include "core/exchange/export.h"
 #include "core/search/strategy.h"
@@ -34,7 +35,7 @@ void addTuneOptions(CLI::App& command, TuneArguments& tune) {
     command.add_option("--device", tune.devices, "As `hone devices` names it; may be repeated")
         ->allow_extra_args(false);
     command.add_flag("--share", tune.share, "Share one search among identical devices");
- auto* strategy =
+    auto* strategy =
         command.add_option("--strategy", tune.strategy, "One of: " + join(strategyNames(), ", "));
     command.add_option("--budget", tune.budget, "Try at most this many configurations")
         ->check(wholeNumberFrom(1));
@@ -58,7 +59,9 @@ void addTuneOptions(CLI::App& command, TuneArguments& tune) {
 void addRunOptions(CLI::App& command, RunArguments& run) {
     addProject(command, run.project);
     auto* device = command.add_option("--device", run.device, "As `hone devices` names it");
-    command.add_option("--target", run.target, "Only compile, for a target such as sm_90 or gfx942")->excludes(device);
+    command
+        .add_option("--target", run.target, "Only compile, for a target such as sm_90 or gfx942")
+        ->excludes(device);
     command.add_flag("--assembly", run.assembly, "Only compile, and print the assembly");
     command.add_option("--set", run.settings, "A parameter's value; others keep their default")
         ->type_name("NAME=VALUE")
@@ -90,6 +93,68 @@ void addReplayOptions(CLI::App& command, ReplayArguments& replay) {
         ->check(CLI::Range(1.0, 100.0));
     command.add_option("--prior", replay.priors, "Earlier results to start from; may be repeated")
         ->allow_extra_args(false);
+}
+
+void addSuiteOptions(CLI::App& command, SuiteArguments& suite) {
+    SuiteSelection& selection = suite.selection;
+    SuiteOptions& options = suite.options;
+    const auto addList = [&](const char* names, auto& list, const char* purpose) {
+        return command.add_option(names, list, purpose)->delimiter(',');
+    };
+    command.add_option("projects", selection.projects,
+                       "Your own projects; the built-in suite by default");
+    command.add_option("--device", options.devices, "As `hone devices` names it; may be repeated")
+        ->allow_extra_args(false);
+    addList("--kernels,--groups", selection.include.kernels, "Names or groups; all by default");
+    addList("--features", selection.include.features, "Also the kernels with any of these");
+    addList("--variants", selection.include.variants, "All that the device runs by default");
+    addList("--exclude-kernels,--exclude-groups", selection.exclude.kernels, "Leave these out");
+    addList("--exclude-features", selection.exclude.features,
+            "Leave out the kernels with any of these");
+    addList("--exclude-variants", selection.exclude.variants, "Leave these out");
+    auto* size = command
+                     .add_option_function<std::vector<double>>(
+                         "--size",
+                         [&selection](const std::vector<double>& sizes) {
+                             for (const double each : sizes)
+                                 selection.sizes.push_back(std::llround(each));
+                         },
+                         "One or more target sizes")
+                     ->delimiter(',')
+                     ->check(CLI::Range(1.0, 1e15).description(""));
+    addList("--size-factor", selection.sizeFactors, "Or multiples of each kernel's own size")
+        ->excludes(size);
+    auto* reps =
+        command.add_option("--reps", selection.reps, "Reps in one pass")->check(wholeNumberFrom(1));
+    command.add_option("--rep-factor", selection.repFactor, "Or a multiple of each kernel's own")
+        ->excludes(reps);
+    command.add_option("--passes", options.passes, "Timed passes; 5 by default")
+        ->check(CLI::Range(1, 10'000));
+    command.add_option("--warm-up", options.warmUps, "Untimed passes before them; 1 by default")
+        ->check(CLI::Range(0, 10'000));
+    command.add_flag("!--no-graphs", selection.graphs, "Launch each kernel from the host");
+    command.add_flag("!--no-check", options.check, "Don't check outputs");
+    command.add_flag("--list", suite.list, "Only list the kernels, features and variants");
+    command.add_flag("--dry-run", suite.dryRun,
+                     "Only print sizes, reps, launches, bytes and FLOPs");
+    command.add_option("--target", suite.target,
+                       "Only compile, for a target such as sm_90 or gfx942");
+    auto* tune =
+        command.add_flag("--tune", suite.tune, "First tune the variants that have parameters");
+    command.add_option("--strategy", suite.tuning.strategy, "As for `hone tune`")->needs(tune);
+    command.add_option("--budget", suite.tuning.budget, "For each kernel")
+        ->check(wholeNumberFrom(1))
+        ->needs(tune);
+    command.add_option("--time", suite.time, "For each kernel")->needs(tune);
+    command.add_option("--save-winners", suite.winners,
+                       "Add the database's winners to a winners.json");
+    command.add_option("--db", options.database, "Where results go; suite.hone.db by default");
+    command.add_option("--label", options.label, "A name for the run");
+    addList("--baseline", suite.baseline,
+            "A variant, a device, an earlier run's number, or several");
+    command.add_option("--show", suite.show,
+                       "Report the stored run with this number, and run nothing");
+    command.add_option("--csv", suite.csv, "Write the reports to this folder");
 }
 
 void addExportOptions(CLI::App& command, ExportArguments& arguments) {
@@ -130,6 +195,10 @@ int runCommandLine(int argc, char** argv) {
     RunArguments run;
     addRunOptions(
         add("run", "Check and time one configuration", [&] { return runCommand(run, json); }), run);
+    SuiteArguments suite;
+    addSuiteOptions(add("suite", "Check and time a suite of kernels",
+                        [&] { return suiteCommand(suite, json); }),
+                    suite);
     ProjectArguments project;
     bool list = false;
     CLI::App& space = add("space", "Count a kernel's configurations",

@@ -6,7 +6,9 @@
 
 namespace hone::cli {
 
-ProgressBar::ProgressBar(const std::string& name) : m_prefix(name.empty() ? "" : name + ": "), m_isTerminal(name.empty() && isatty(STDERR_FILENO) != 0) {}
+ProgressBar::ProgressBar(const std::string& name)
+    : m_prefix(name.empty() ? "" : name + ": "),
+      m_isTerminal(name.empty() && isatty(STDERR_FILENO) != 0) {}
 
 void ProgressBar::erase() const {
     if (m_isTerminal) std::fputs("\r\033[K", stderr);
@@ -20,16 +22,20 @@ void ProgressBar::progressed(const Progress& progress) {
     } else if (progress.left) {
         text += fmt::format("  {} left", formatDuration(*progress.left));
     }
+    const double share = progress.finalRound ? 1
+                         : progress.left ? progress.elapsed / (progress.elapsed + *progress.left)
+                                         : 0;
+    show(text, share, progress.elapsed);
+}
+
+void ProgressBar::show(std::string text, double share, Seconds elapsed) {
     if (!m_isTerminal) {
-        if (progress.elapsed - m_lastLine < Seconds(isatty(STDERR_FILENO) != 0 ? 2 : 10)) return;
-        m_lastLine = progress.elapsed;
+        if (elapsed - m_lastLine < Seconds(isatty(STDERR_FILENO) != 0 ? 2 : 10)) return;
+        m_lastLine = elapsed;
         fmt::print(stderr, "{}{}\n", m_prefix, text);
         return;
     }
     constexpr std::size_t barWidth = 24;
-    const double share = progress.finalRound ? 1
-                         : progress.left ? progress.elapsed / (progress.elapsed + *progress.left)
-                                         : 0;
     text = fmt::format("[{:<{}}] {}", std::string(static_cast<std::size_t>(share * barWidth), '#'),
                        barWidth, text);
     winsize window{};

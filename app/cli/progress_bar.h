@@ -12,6 +12,8 @@ public:
     ~ProgressBar() override { erase(); }
 
     void progressed(const Progress& progress) override;
+    /// `share` is from 0 to 1.
+    void show(std::string text, double share, Seconds elapsed);
     void noted(const std::string& note) override;
 
 private:

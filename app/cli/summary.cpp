@@ -11,14 +11,6 @@
 namespace hone::cli {
 namespace {
 
-std::string formatEstimate(const Estimate& time) {
-    if (std::isnan(time.value)) return "-";
- const std::string text = formatMilliseconds(time.value);
-    return std::isnan(time.error)
-               ? text
-               : fmt::format("{} ± {:.1f}%", text, 100 * time.error / time.value);
-}
-
 std::string formatFinalists(const Summary& summary) {
     constexpr std::size_t mostShown = 5;
     const Run& run = summary.run;
@@ -57,7 +49,7 @@ std::string formatWinners(const Summary& summary) {
                             fallback->result.metrics[metric::Time] / best.metrics[metric::Time]);
     }
     text += formatSteps(summary.steps);
- return summary.finalists.size() > 1 ? text + formatFinalists(summary) : text;
+    return summary.finalists.size() > 1 ? text + formatFinalists(summary) : text;
 }
 
 std::string formatFront(const Summary& summary) {
@@ -94,6 +86,14 @@ std::string formatFailures(const Summary& summary) {
 
 }  // namespace
 
+std::string formatEstimate(const Estimate& time) {
+    if (std::isnan(time.value)) return "-";
+    const std::string text = formatMilliseconds(time.value);
+    return std::isnan(time.error)
+               ? text
+               : fmt::format("{} ± {:.1f}%", text, 100 * time.error / time.value);
+}
+
 std::string formatMeasured(const Run& run, const Result& result) {
     std::vector<std::string> parts{
         formatEstimate({result.metrics[metric::Time], result.metrics[metric::TimeError]})};
@@ -111,7 +111,9 @@ std::string formatMeasured(const Run& run, const Result& result) {
 std::string formatSteps(std::span<const StepTime> steps) {
     if (steps.empty()) return "";
     std::vector<std::vector<std::string>> rows;
-    for (const StepTime& step : steps) rows.push_back({step.entry, fmt::format("{} ×", step.launches), formatMilliseconds(step.milliseconds)});
+    for (const StepTime& step : steps)
+        rows.push_back({step.entry, fmt::format("{} ×", step.launches),
+                        formatMilliseconds(step.milliseconds)});
     return "\nSteps, each timed by itself\n" + formatTable(rows);
 }
 

@@ -4,6 +4,8 @@
 
 namespace hone::cli {
 
+std::string formatEstimate(const Estimate& time);
+
 /// The time with its interval, the rates, and the user's metrics, on one line.
 std::string formatMeasured(const Run& run, const Result& result);
 

@@ -63,11 +63,14 @@ void requireFormulaNames(const Expression& formula, Names known) {
 
 void checkView(const Argument& view, const Kernel& kernel) {
     const Language language = kernel.program.source->language;
-    if (language != Language::Cuda && language != Language::Hip) reject(view, "is a texture or a tensor map, which need CUDA or HIP source");
+    if (language != Language::Cuda && language != Language::Hip)
+        reject(view, "is a texture or a tensor map, which need CUDA or HIP source");
     const auto buffer = std::ranges::find(kernel.arguments, view.members.front(), &Argument::name);
     if (buffer == kernel.arguments.end() || buffer->kind != Argument::Kind::Buffer)
-        reject(view, fmt::format("is a view of '{}', which is no buffer; list it in 'buffers'", view.members.front()));
-    if (view.kind == Argument::Kind::Texture && buffer->access != Access::Read) reject(view, "is a texture, so its buffer must be only read");
+        reject(view, fmt::format("is a view of '{}', which is no buffer; list it in 'buffers'",
+                                 view.members.front()));
+    if (view.kind == Argument::Kind::Texture && buffer->access != Access::Read)
+        reject(view, "is a texture, so its buffer must be only read");
 }
 
 void checkRoles(const Argument& argument, const Kernel& kernel) {
@@ -79,17 +82,22 @@ void checkRoles(const Argument& argument, const Kernel& kernel) {
         if (language == Language::OpenCl) return;
         reject(argument, "is local memory, which is OpenCL's; CUDA has 'shared_bytes'");
     }
-    if (runsOn(language, Api::OpenCl) && (argument.kind == Argument::Kind::Symbol || !argument.symbol.empty())) {
+    if (runsOn(language, Api::OpenCl) &&
+        (argument.kind == Argument::Kind::Symbol || !argument.symbol.empty())) {
         reject(argument, "fills a symbol, which OpenCL cannot do; pass a __constant pointer");
     }
-    if (argument.access != Access::Write && argument.access != Access::Scratch && argument.fill.kind == Fill::Kind::None) {
+    if (isHost(language) && (argument.kind == Argument::Kind::Symbol || !argument.symbol.empty()))
+        reject(argument, "fills a symbol, which host code cannot have; pass a pointer");
+    if (argument.access != Access::Write && argument.access != Access::Scratch &&
+        argument.fill.kind == Fill::Kind::None) {
         reject(argument, "is read by the kernel, so it needs a fill");
     }
     const bool expected = argument.expect.kind != Fill::Kind::None;
     if (argument.access == Access::Read && (expected || !argument.check.empty())) {
         reject(argument, "is only read, so it has no result to check");
     }
-    if (argument.access == Access::Scratch && (expected || !argument.check.empty())) reject(argument, "is scratch, so it has no result to check");
+    if (argument.access == Access::Scratch && (expected || !argument.check.empty()))
+        reject(argument, "is scratch, so it has no result to check");
     if (!argument.where.empty() && !expected) reject(argument, "has 'where' but no 'expect'");
 }
 
@@ -115,15 +123,20 @@ void checkFill(const Argument& argument, Fill Argument::*which, const Kernel& ke
     requireNames(fill.second, known);
     if (fill.kind != Fill::Kind::Formula) return requireNames(fill.first, known);
     const auto readsBuffer = [&](const Fill& other) {
-        return !other.first.empty() && std::ranges::any_of(kernel.arguments, [&](const Argument& read) {
-            return read.kind == Argument::Kind::Buffer && contains(other.first.names(), read.name);
-        });
+        return !other.first.empty() &&
+               std::ranges::any_of(kernel.arguments, [&](const Argument& read) {
+                   return read.kind == Argument::Kind::Buffer &&
+                          contains(other.first.names(), read.name);
+               });
     };
     for (const std::string& name : fill.first.names()) {
         const auto other = std::ranges::find(kernel.arguments, name, &Argument::name);
         if (other == kernel.arguments.end() || other->kind != Argument::Kind::Buffer) continue;
-        if (other->fill.kind == Fill::Kind::None || readsBuffer(other->fill) || readsBuffer(other->timingFill))
-            reject(argument, fmt::format("is filled from '{}', which then needs a fill that reads no buffer", name));
+        if (other->fill.kind == Fill::Kind::None || readsBuffer(other->fill) ||
+            readsBuffer(other->timingFill))
+            reject(argument,
+                   fmt::format("is filled from '{}', which then needs a fill that reads no buffer",
+                               name));
         known.push_back(name);
     }
     known.emplace_back("i");
@@ -146,7 +159,8 @@ void checkExpressions(const Argument& argument, const Kernel& kernel) {
     checkFill(argument, &Argument::timingFill, kernel, known);
 
     for (const Argument& other : kernel.arguments) {
-        if (other.kind == Argument::Kind::Buffer || other.kind == Argument::Kind::Symbol) known.push_back(other.name);
+        if (other.kind == Argument::Kind::Buffer || other.kind == Argument::Kind::Symbol)
+            known.push_back(other.name);
     }
     for (const Expression* statement : {&argument.expect.first, &argument.where}) {
         requireNames(*statement, withIndex(known));

@@ -19,17 +19,33 @@ void Pipeline::submit(Job job) {
     ++m_pending;
     if (const std::string& refusal = job.plan.refusal; !refusal.empty()) {
         const std::size_t end = std::min(refusal.find('\n'), refusal.size());
-        Measurement refused{.status = job.plan.refusalStatus, .message = refusal.substr(0, end), .log = refusal.substr(end, longestLog)};
+        Measurement refused{.status = job.plan.refusalStatus,
+                            .message = refusal.substr(0, end),
+                            .log = refusal.substr(end, longestLog)};
         m_finished.push_back({std::move(job), {}, std::move(refused)});
         return;
     }
     for (const auto& [hash, content] : job.planner->kernel().dataFiles) {
         if (m_sentFiles.insert(hash).second) m_machine.send(DataFile{hash, content});
     }
+    requestSupport(job);
+    enqueue(std::move(job));
+}
+
+void Pipeline::requestSupport(const Job& job) {
     request(m_helpers);
     if (const Plan* reference = job.planner->reference(job.plan.configuration))
         request(reference->build);
-    enqueue(std::move(job));
+}
+
+void Pipeline::compileAhead(const Job& job) {
+    if (!job.plan.refusal.empty()) return;
+    requestSupport(job);
+    request(job.plan.build);
+}
+
+void Pipeline::awaitBuilds() {
+    while (!m_building.empty()) pump({});
 }
 
 void Pipeline::enqueue(Job job) {
@@ -39,6 +55,8 @@ void Pipeline::enqueue(Job job) {
         m_ready.push_back({std::move(job), built});
         return;
     }
+    if (const auto known = m_required.find(build.key); known != m_required.end() && known->second)
+        return admit(std::move(job), *known->second);
     const auto [entry, isNew] = m_building.try_emplace({build.key, build.alone});
     if (isNew) m_machine.send(build);
     entry->second.push_back(std::move(job));
@@ -94,7 +112,8 @@ std::optional<Finished> Pipeline::next(Seconds limit) {
 bool Pipeline::canOverlap(const Finished& finished) const {
     // A vote needs each result before the next trial, and a new problem may wait for its reference.
     const auto problem = [&](const Job& job) {
-        return std::pair(job.planner, problemOf(job.planner->kernel().parameters, job.plan.configuration));
+        return std::pair(job.planner,
+                         problemOf(job.planner->kernel().parameters, job.plan.configuration));
     };
     return !m_running && !m_ready.empty() && !m_machine.paused() &&
            finished.measurement.status == Status::Ok &&
@@ -136,26 +155,29 @@ void Pipeline::dispatch() {
     const Built& helpers = require(m_helpers);
     if (helpers.status != Status::Ok)
         throw Error("Hone's own device code doesn't compile: " + helpers.message);
-    Trial trial{
-        .launch = job.plan.launch,
-        .timed = job.plan.timed,
-        .helpers = helpers.binary,
-        .check = planner.checking() != Checking::None && !job.proven,
-        .sampling = {job.warmCache.value_or(kernel.warmCache), standard.bestTime, job.samples, kernel.reps, kernel.graph, job.warmUps},
-        .timeout = kernel.timeout,
-        .wantInputs = job.wantInputs,
-        .wantOutputs = job.wantOutputs,
-        .wantErrors = kernel.measuresError && planner.checking() != Checking::Majority,
-        .wantSteps = job.wantSteps,
-        .checksum = job.wantChecksum ? kernel.checksum : Expression()};
+    Trial trial{.launch = job.plan.launch,
+                .timed = job.plan.timed,
+                .helpers = helpers.binary,
+                .check = planner.checking() != Checking::None && !job.proven,
+                .sampling = {job.warmCache.value_or(kernel.warmCache), standard.bestTime,
+                             job.samples, kernel.reps, kernel.graph, job.warmUps},
+                .timeout = kernel.timeout,
+                .wantInputs = job.wantInputs,
+                .wantOutputs = job.wantOutputs,
+                .wantErrors = kernel.measuresError && planner.checking() != Checking::Majority,
+                .wantSteps = job.wantSteps,
+                .checksum = job.wantChecksum ? kernel.checksum : Expression()};
     trial.launch.binary = m_running->built.binary;
     if (trial.timed) trial.timed->binary = trial.launch.binary;
     if (trial.check) {
         if (const Plan* reference = planner.reference(job.plan.configuration)) {
-            trial.references.push_back(referenceLaunch(planner, *reference, kernel.reference ? kernel.reference->program : kernel.program));
+            trial.references.push_back(
+                referenceLaunch(planner, *reference,
+                                kernel.reference ? kernel.reference->program : kernel.program));
         }
         for (const auto& [camp, peer] : standard.peers)
-            trial.references.push_back(referenceLaunch(planner, planner.plan(peer), kernel.program));
+            trial.references.push_back(
+                referenceLaunch(planner, planner.plan(peer), kernel.program));
         trial.referencesArePeers = planner.checking() == Checking::Majority && !standard.settled;
     }
     m_comparesWithPeers = trial.referencesArePeers && !trial.references.empty();
@@ -168,14 +190,15 @@ bool Pipeline::pump(std::optional<Seconds> limit) {
     if (const auto* built = std::get_if<Built>(&*message)) {
         accept(*built);
     } else {
-        accept(std::get<Measurement>(std::move(*message))); }
- return true;
+        accept(std::get<Measurement>(std::move(*message)));
+    }
+    return true;
 }
 
 std::string Pipeline::refusalOf(const Job& job, const Binary& binary) {
     const Kernel& kernel = job.planner->kernel();
- const Launch& launch = job.plan.launch;
- if (auto mismatch = signatureMismatch(kernel.program, launch, binary)) {
+    const Launch& launch = job.plan.launch;
+    if (auto mismatch = signatureMismatch(kernel.program, launch, binary)) {
         // Once one has fitted, it is the configuration that changes the signature.
         if (!m_fitted.contains(job.planner)) throw InputError(*mismatch);
         return mismatch->cause();
@@ -190,9 +213,11 @@ std::string Pipeline::refusalOf(const Job& job, const Binary& binary) {
                         symbol.name));
     }
     for (const BoundStep& step : launch.steps()) {
-        const double shared = binary.functions[step.function].resources.sharedBytes + static_cast<double>(launch.dynamicSharedBytes(step));
+        const double shared = binary.functions[step.function].resources.sharedBytes +
+                              static_cast<double>(launch.dynamicSharedBytes(step));
         if (m_device.maxSharedBytes > 0 && shared > static_cast<double>(m_device.maxSharedBytes))
-            return fmt::format("its shared memory exceeds the device's {}", formatBytes(m_device.maxSharedBytes));
+            return fmt::format("its shared memory exceeds the device's {}",
+                               formatBytes(m_device.maxSharedBytes));
     }
     return {};
 }
@@ -206,18 +231,20 @@ void Pipeline::accept(const Built& built) {
     }
     auto waiting = m_building.extract({built.key, built.alone});
     if (waiting.empty()) return;
-    for (Job& job : waiting.mapped()) {
-        Measurement failure{
-            .status = built.status == Status::Crash ? Status::CompileError : built.status,
-            .message = built.message};
-        if (built.status == Status::Ok)
-            failure = {.status = Status::LaunchError, .message = refusalOf(job, built.binary)};
-        if (!failure.message.empty()) {
-            m_finished.push_back({std::move(job), built, std::move(failure)});
-        } else {
-            const auto place = job.plan.build.urgent ? m_ready.begin() : m_ready.end();
-            m_ready.insert(place, {std::move(job), built});
-        }
+    for (Job& job : waiting.mapped()) admit(std::move(job), built);
+}
+
+void Pipeline::admit(Job job, const Built& built) {
+    Measurement failure{
+        .status = built.status == Status::Crash ? Status::CompileError : built.status,
+        .message = built.message};
+    if (built.status == Status::Ok)
+        failure = {.status = Status::LaunchError, .message = refusalOf(job, built.binary)};
+    if (!failure.message.empty()) {
+        m_finished.push_back({std::move(job), built, std::move(failure)});
+    } else {
+        const auto place = job.plan.build.urgent ? m_ready.begin() : m_ready.end();
+        m_ready.insert(place, {std::move(job), built});
     }
 }
 

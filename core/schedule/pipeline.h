@@ -47,7 +47,9 @@ struct Finished {
 class Pipeline {
 public:
     struct Hooks {
-        std::function<Standard(const Configuration&)> standard = [](const Configuration&) { return Standard(); };
+        std::function<Standard(const Configuration&)> standard = [](const Configuration&) {
+            return Standard();
+        };
         std::function<void(const std::string&)> note;
         /// For each build that was compiled, not cached.
         std::function<void(const Built&)> compiled = [](const Built&) {};
@@ -62,6 +64,11 @@ public:
     [[nodiscard]] bool busy() const { return m_running || !m_finished.empty(); }
 
     void submit(Job job);
+    /// Starts the builds that a job will need.
+    void compileAhead(const Job& job);
+    void awaitBuilds();
+    /// Waits for a build, and keeps it.
+    const Built& require(const Build& build);
     /// Jobs that were submitted and not yet returned.
     [[nodiscard]] std::size_t pending() const { return m_pending; }
     /// A job that has finished, if there is one. It starts a trial only if it may.
@@ -78,8 +85,8 @@ private:
     using Request = std::pair<Hash, bool>;
 
     void enqueue(Job job);
-    /// Waits for a build that trials depend on.
-    const Built& require(const Build& build);
+    void requestSupport(const Job& job);
+
     void request(const Build& build);
     Launch referenceLaunch(const Planner& planner, const Plan& plan, const Program& program);
     /// Whether the next trial may start while the caller stores this result.
@@ -88,13 +95,14 @@ private:
     /// False if no message came.
     bool pump(std::optional<Seconds> limit);
     void accept(const Built& built);
+    void admit(Job job, const Built& built);
     void accept(Measurement measurement);
     std::string refusalOf(const Job& job, const Binary& binary);
 
     Machine m_machine;
- DeviceInfo m_device;
- Hooks m_hooks;
- std::set<Hash> m_sentFiles;
+    DeviceInfo m_device;
+    Hooks m_hooks;
+    std::set<Hash> m_sentFiles;
     Build m_helpers;
     std::size_t m_pending = 0;
     std::map<Request, std::vector<Job>> m_building;

@@ -56,6 +56,19 @@ CREATE TABLE finalists (
 CREATE TABLE activities (
     run INTEGER NOT NULL REFERENCES runs, worker TEXT NOT NULL, kind TEXT NOT NULL,
     start_s REAL NOT NULL, seconds REAL NOT NULL);
+CREATE TABLE suite_runs (
+    id INTEGER PRIMARY KEY, uuid TEXT NOT NULL UNIQUE, started TEXT NOT NULL, label TEXT NOT NULL,
+    graphs INTEGER NOT NULL);
+CREATE TABLE suite_devices (
+    run INTEGER NOT NULL REFERENCES suite_runs, device TEXT NOT NULL, name TEXT NOT NULL,
+    driver TEXT NOT NULL, compiler TEXT NOT NULL, ceilings TEXT NOT NULL);
+CREATE TABLE suite_results (
+    run INTEGER NOT NULL REFERENCES suite_runs, kernel TEXT NOT NULL, variant TEXT NOT NULL,
+    device TEXT NOT NULL, parameters TEXT NOT NULL, status TEXT NOT NULL, message TEXT NOT NULL,
+    checked INTEGER NOT NULL, samples_ms BLOB, checksum REAL, steps TEXT NOT NULL,
+    target_size REAL, size REAL, reps REAL, iterations REAL, launches REAL, bytes REAL, flops REAL,
+    declared_launches REAL, declared_bytes REAL, declared_flops REAL);
+CREATE INDEX suite_results_by_run ON suite_results (run);
 )";
 
 /// SQLite's write-ahead log needs memory that all users of the file share, so one machine.
@@ -220,20 +233,31 @@ void addResult(Query& query, const Result& result) {
 std::vector<StepTime> readSteps(std::string_view text) {
     std::vector<StepTime> steps;
     for (const nlohmann::json& step : nlohmann::json::parse(text, nullptr, false)) {
-        if (!step.is_object()) throw InputError("the database is damaged: it cannot say a result's steps");
-        steps.push_back({step.value("entry", ""), step.value("launches", 0U), step.value("time_ms", 0.0)});
+        if (!step.is_object())
+            throw InputError("the database is damaged: it cannot say a result's steps");
+        steps.push_back(
+            {step.value("entry", ""), step.value("launches", 0U), step.value("time_ms", 0.0)});
     }
     return steps;
 }
 
+std::string placeholders(std::size_t count) {
+    return fmt::to_string(fmt::join(std::string(count, '?'), ", "));
+}
+
+Blob blobOf(std::span<const float> samples) {
+    return {{reinterpret_cast<const char*>(samples.data()), samples.size_bytes()}};
+}
+
+std::vector<float> readSamples(std::string_view bytes) {
+    std::vector<float> samples(bytes.size() / sizeof(float));
+    bytes.copy(reinterpret_cast<char*>(samples.data()), samples.size() * sizeof(float));
+    return samples;
+}
+
 ResultDetail readDetail(const Query& row, int column) {
-    ResultDetail detail{row.text(column), row.text(column + 1)};
-    const std::string_view samples = row.view(column + 2);
-    detail.samples.resize(samples.size() / sizeof(float));
-    samples.copy(reinterpret_cast<char*>(detail.samples.data()),
-                 detail.samples.size() * sizeof(float));
-    detail.steps = readSteps(row.view(column + 3));
-    return detail;
+    return {row.text(column), row.text(column + 1), readSamples(row.view(column + 2)),
+            readSteps(row.view(column + 3))};
 }
 
 }  // namespace hone::sql

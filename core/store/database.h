@@ -26,6 +26,11 @@ void addResult(Query& query, const Result& result);
 /// The number of columns that readResult() takes.
 inline constexpr int resultColumnCount = 10 + metric::BuiltinCount;
 
+/// "?, ?, ?"
+std::string placeholders(std::size_t count);
+
+Blob blobOf(std::span<const float> samples);
+std::vector<float> readSamples(std::string_view bytes);
 std::vector<StepTime> readSteps(std::string_view text);
 
 /// From message, log, samples and steps, starting at `column`.

@@ -8,19 +8,12 @@
 #include "core/store/database.h"
 
 namespace hone {
-namespace {
-
-std::string placeholders(int count) {
-    return join(std::vector<std::string>(count, "?"), ", ");
-}
-
-}  // namespace
 
 Recorder::Recorder(const std::filesystem::path& file, std::function<bool()> keepWaiting)
     : m_database(sql::open(file, sql::Mode::Write, std::move(keepWaiting))),
       m_putResult(m_database.get(), "REPLACE INTO results (id, run, " + sql::resultColumns() +
                                         ") VALUES (nullif(?, 0), " +
-                                        placeholders(sql::resultColumnCount) + ")"),
+                                        sql::placeholders(sql::resultColumnCount) + ")"),
       m_putDetail(m_database.get(), "REPLACE INTO details VALUES (?, ?, ?, ?, ?, ?, ?)"),
       m_putActivity(m_database.get(), "INSERT INTO activities VALUES (?, ?, ?, ?, ?)"),
       m_putState(m_database.get(), "UPDATE runs SET state = ?, seconds = ? WHERE id = ?"),
@@ -45,7 +38,7 @@ void Recorder::begin(Run& run, std::span<const SourceFile> files, const TimeLimi
     sql::Query row(database,
                    "INSERT INTO runs VALUES (NULL, lower(hex(randomblob(16))), "
                    "strftime('%Y-%m-%dT%H:%M:%SZ', 'now'), " +
-                       placeholders(15) + ") RETURNING id, uuid, started");
+                       sql::placeholders(15) + ") RETURNING id, uuid, started");
     row.with(run.seconds, nameOf(run.state), run.kernel, run.device, run.deviceName, run.driver,
              run.compiler, run.strategy, run.seed, nameOf(run.checking), objectives.dump(),
              run.label, run.command, limits.launch.count(), limits.compile.count())
@@ -88,9 +81,9 @@ void Recorder::put(Record& record) {
     m_putResult.next();
     record.result.id = sqlite3_last_insert_rowid(m_database.get());
     const ResultDetail& detail = record.detail;
-    const sql::Blob samples{{reinterpret_cast<const char*>(detail.samples.data()),
-                             detail.samples.size() * sizeof(float)}};
-    m_putDetail.with(record.result.id, detail.message, detail.log, samples, jsonText(toJson(detail.steps)), record.key, record.camp)
+    m_putDetail
+        .with(record.result.id, detail.message, detail.log, sql::blobOf(detail.samples),
+              jsonText(toJson(detail.steps)), record.key, record.camp)
         .next();
 }
 
@@ -102,7 +95,7 @@ void Recorder::add(const Activity& activity) {
 
 void Recorder::add(std::span<const Finalist> finalists) {
     beginWriting();
-    sql::Query row(m_database.get(), "INSERT INTO finalists VALUES (" + placeholders(9) + ")");
+    sql::Query row(m_database.get(), "INSERT INTO finalists VALUES (" + sql::placeholders(9) + ")");
     for (const Finalist& finalist : finalists) {
         row.with(finalist.result.id, &finalist - finalists.data(), finalist.cold.value,
                  finalist.cold.error, finalist.warm.value, finalist.warm.error, finalist.winner,

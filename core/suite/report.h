@@ -32,6 +32,9 @@ struct SuiteLine {
 /// "base" if the run has it, and else its first variant.
 SuiteBaseline defaultBaseline(const SuiteRun& run);
 
+/// "base", "cuda:0", "base in run 3".
+std::string nameOf(const SuiteBaseline& baseline);
+
 std::vector<SuiteLine> reportSuite(const SuiteRun& run, const SuiteBaseline& baseline);
 
 /// Tells apart the lines of one kernel and size: the variant, with the device if there are several.

@@ -5,6 +5,8 @@
 
 namespace hone {
 
+struct Launch;
+
 /// Letter case doesn't matter in any of these names.
 struct SuiteNames {
     /// Short names, full names or groups.
@@ -53,6 +55,7 @@ std::vector<SuiteEntry> loadSuite(const SuiteSelection& selection);
 
 /// In its default configuration.
 Workload workloadOf(const SuiteEntry& entry);
+Workload workloadOf(const Kernel& kernel, const Launch& launch);
 
 /// Beside the first project or, for the built-in suite, suite.hone.db in the current folder.
 std::filesystem::path defaultDatabase(const SuiteSelection& selection);

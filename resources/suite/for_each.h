@@ -28,11 +28,13 @@ HONE_FUNCTION void assume_aligned(Element* __restrict__&... buffers) {
     assume_aligned(__VA_ARGS__)
 #endif
 
-// To unroll the stride, a compiler would divide in 64 bits, which takes longer than most bodies.
+// It counts blocks so that no compiler unrolls it, which takes a slow division in 64 bits.
 #if resident
-#define EACH_PIECE(end)                                                                  \
-    _Pragma("unroll 1") for (Index piece = (Index)HONE_INDEX64_X * width; piece < (end); \
-                             piece += (Index)HONE_GRID_SIZE_X * HONE_BLOCK_SIZE_X * width)
+#define EACH_PIECE(end)                                                           \
+    Index piece;                                                                  \
+    for (hone_uint32 block = HONE_BLOCK_X;                                        \
+         (piece = ((Index)block * block_size_x + HONE_THREAD_X) * width) < (end); \
+         block += HONE_GRID_SIZE_X)
 #else
 #define EACH_PIECE(end) const Index piece = (Index)HONE_INDEX64_X * width;
 #endif

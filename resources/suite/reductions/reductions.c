@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-void dot(double* total, const double* a, const double* b, long n) {
+void dot_product(double* total, const double* a, const double* b, long n) {
     double sum = 0;
     for (long i = 0; i < n; ++i) sum += a[i] * b[i];
     *total += sum;

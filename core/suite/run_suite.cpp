@@ -1,0 +1,186 @@
+#include "core/suite/run_suite.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <mutex>
+
+#include "core/schedule/each_device.h"
+#include "core/suite/batch.h"
+#include "core/suite/ceilings.h"
+#include "core/suite/suite_store.h"
+#include "core/suite/winners.h"
+
+namespace hone {
+namespace {
+
+/// One that this device runs, by which the device is found.
+Language languageFor(const std::string& device, std::span<const SuiteEntry> entries) {
+    if (!device.empty()) return device == "host" ? Language::C : Language::Portable;
+    Language chosen = entries.front().kernel.program.source->language;
+    for (const SuiteEntry& entry : entries) {
+        const Language language = entry.kernel.program.source->language;
+        if (isHost(chosen) || language == Language::Portable) chosen = language;
+    }
+    return chosen;
+}
+
+/// What the devices' threads share.
+class SuiteSession {
+public:
+    SuiteSession(std::span<const SuiteEntry> entries, const SuiteOptions& options,
+                 SuiteObserver& observer, Control& control)
+        : m_entries(entries),
+          m_options(options),
+          m_observer(observer),
+          m_control(control),
+          m_run{.label = options.label,
+                .graphs = std::ranges::any_of(
+                    entries, [](const SuiteEntry& entry) { return entry.kernel.graph; })} {}
+
+    SuiteRun takeRun() { return std::move(m_run); }
+
+    void runOn(const std::string& id) {
+        std::string subject;
+        Pipeline pipeline(m_control, {id, languageFor(id, m_entries)},
+                          {.note = [&](const std::string& text) { note(subject + text); }});
+        const DeviceInfo& device = pipeline.device();
+        std::vector<const SuiteEntry*> entries;
+        for (const SuiteEntry& entry : m_entries) {
+            if (runsOn(entry.kernel.program.source->language, device.api))
+                entries.push_back(&entry);
+        }
+        if (entries.empty())
+            throw InputError(fmt::format("none of the selected variants runs on {}", device.id));
+        begin(pipeline, entries.size());
+        if (m_options.tuning) tuneAll(entries, device);
+
+        progress("compiling");
+        const std::vector<Winner> stored = storedWinners(m_options.database);
+        std::list<Planner> planners;
+        std::vector<Job> jobs;
+        for (const SuiteEntry* entry : entries) {
+            const Kernel& kernel = entry->kernel;
+            Planner& planner = planners.emplace_back(kernel, device, m_options.check, &m_control);
+            jobs.push_back({.planner = &planner,
+                            .plan = planner.plan(configurationFor(kernel, device, stored)),
+                            .samples = m_options.passes,
+                            .warmUps = m_options.warmUps,
+                            .wantSteps = true,
+                            .wantChecksum = true});
+        }
+        auto entry = entries.begin();
+        subject = (*entry)->fullName + ": ";
+        runBatch(pipeline, std::move(jobs), [&](const Finished& finished) {
+            add(**entry, finished);
+            if (++entry == entries.end()) return;
+            subject = (*entry)->fullName + ": ";
+            progress((*entry)->fullName + " " + (*entry)->variant);
+        });
+    }
+
+private:
+    void note(const std::string& text) {
+        const std::scoped_lock lock(m_mutex);
+        if (m_notes.insert(text).second) m_observer.noted(text);
+    }
+
+    void progress(const std::string& doing) {
+        const std::scoped_lock lock(m_mutex);
+        m_observer.progressed(m_run.results.size(), m_total, doing);
+    }
+
+    void begin(Pipeline& pipeline, std::size_t entries) {
+        const DeviceInfo& device = pipeline.device();
+        std::optional<Ceilings> ceilings = knownCeilings(device.id, device.name);
+        if (!ceilings) {
+            progress("measuring the ceilings of " + device.id);
+            ceilings = measureCeilings(pipeline);
+        }
+        const std::scoped_lock lock(m_mutex);
+        if (!m_recorder) m_recorder.emplace(m_options.database, m_run);
+        m_recorder->add(m_run.devices.emplace_back(
+            SuiteDevice{device.id, device.name, device.driver, device.compiler, *ceilings}));
+        m_total += entries;
+    }
+
+    static Configuration configurationFor(const Kernel& kernel, const DeviceInfo& device,
+                                          std::vector<Winner> winners) {
+        if (kernel.parameters.empty()) return {};
+        std::ranges::move(shippedWinners(kernel.projectPath), std::back_inserter(winners));
+        const std::optional<Configuration> known = bestKnown(kernel, device, winners);
+        return known ? *known : startingPoint(kernel);
+    }
+
+    void tuneAll(std::span<const SuiteEntry* const> entries, const DeviceInfo& device) {
+        const std::vector<Winner> stored = storedWinners(m_options.database);
+        for (const SuiteEntry* entry : entries) {
+            Kernel kernel = entry->kernel;
+            if (std::ranges::none_of(kernel.parameters, [](const Parameter& parameter) {
+                    return parameter.values.size() > 1;
+                }))
+                continue;
+            progress("tuning " + entry->fullName);
+            // The default is tried first. Without a reference it is the reference too, and so
+            // stays.
+            if (kernel.reference)
+                kernel.defaultConfiguration = configurationFor(kernel, device, stored);
+            TuneOptions options = *m_options.tuning;
+            options.device = device.id;
+            options.database = m_options.database;
+            options.check = m_options.check;
+            options.label = tuningLabel(kernel);
+            TuneObserver silent;
+            const Summary summary = tune(kernel, options, silent, m_control);
+            if (m_control.stopped()) throw Stopped();
+            for (const auto& [result, detail] : summary.failures) {
+                if (result.status == Status::LaunchError) continue;
+                note(fmt::format("{}: {} with {}: {}", entry->fullName, nameOf(result.status),
+                                 describe(kernel.parameters, result.configuration),
+                                 detail.message));
+            }
+        }
+    }
+
+    void add(const SuiteEntry& entry, const Finished& finished) {
+        const Planner& planner = *finished.job.planner;
+        const Plan& plan = finished.job.plan;
+        const Measurement& measurement = finished.measurement;
+        const std::scoped_lock lock(m_mutex);
+        const SuiteResult& result = m_run.results.emplace_back(
+            SuiteResult{entry.fullName, entry.variant, planner.device().id, planner.device().name,
+                        workloadOf(entry.kernel, plan.launch),
+                        describe(entry.kernel.parameters, plan.configuration), measurement.status,
+                        measurement.message, planner.checking() < Checking::Majority,
+                        measurement.samples, measurement.checksum, measurement.steps});
+        m_recorder->add(result);
+        m_observer.resultArrived(result);
+    }
+
+    std::span<const SuiteEntry> m_entries;
+    const SuiteOptions& m_options;
+    SuiteObserver& m_observer;
+    Control& m_control;
+    std::mutex m_mutex;
+    SuiteRun m_run;
+    /// Made once a device has opened, so that a mistyped one leaves no empty run.
+    std::optional<SuiteRecorder> m_recorder;
+    std::set<std::string> m_notes;
+    std::size_t m_total = 0;
+};
+
+}  // namespace
+
+SuiteRun runSuite(std::span<const SuiteEntry> entries, const SuiteOptions& options,
+                  SuiteObserver& observer, Control& control) {
+    SuiteSession session(entries, options, observer, control);
+    const std::vector<std::string> devices =
+        options.devices.empty() ? std::vector<std::string>(1) : options.devices;
+    for (const std::exception_ptr& failure :
+         onEachDevice(devices, [&](std::size_t at) { session.runOn(devices[at]); })) {
+        if (failure && !control.stopped()) std::rethrow_exception(failure);
+    }
+    return session.takeRun();
+}
+
+}  // namespace hone

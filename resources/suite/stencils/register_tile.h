@@ -11,6 +11,7 @@
 
 #include "stencils.h"
 
+#define AREA ((Index)side * side)
 #define TILE_THREADS (block_size_x * block_size_y)
 #define TILE_COLUMNS (block_size_x * columns)
 #define TILE_ROWS (block_size_y * rows)
@@ -58,35 +59,41 @@ HONE_FUNCTION bool in_square(Patch patch, int r, int c) {
            (columns_fit || patch.across.first + c < side);
 }
 
-HONE_FUNCTION bool on_border(Patch patch, int r, int c) {
-    return (r == 0 && patch.down.first == 0) || (c == 0 && patch.across.first == 0) ||
-           (r == LAST_ROW && patch.down.first + r == side - 1) ||
-           (c == LAST_COLUMN && patch.across.first + c == side - 1);
-}
-
 // Between launches a row is `dealt` into `columns` piles, so that threads side by side touch
 // addresses side by side.
-HONE_FUNCTION Index place_of(Patch patch, int r, int c, bool dealt) {
-    const int column = patch.across.first + c;
-    const int pile = (hone_uint32)column % columns;
+HONE_FUNCTION Index top_of_column(Patch patch, int c, bool dealt) {
+    const hone_uint32 column = patch.across.first + c;
+    const int pile = column % columns;
     const int in_row = pile * (side / columns) + min(pile, side % columns) + column / columns;
-    return (Index)patch.down.first * side + (dealt ? in_row : column) + (Index)r * side;
+    return (Index)patch.down.first * side + (dealt ? in_row : column);
+}
+
+HONE_FUNCTION void load_column(Cells cells, const Field field, Patch patch, int c, bool dealt) {
+    const Field column = field + top_of_column(patch, c, dealt);
+    UNROLLED(r, rows) cells[r][c] = in_square(patch, r, c) ? column[(Index)r * side] : 0;
 }
 
 HONE_FUNCTION void load_patch(Cells cells, const Field field, Patch patch, bool dealt) {
-    EACH_CELL(r, c) cells[r][c] = in_square(patch, r, c) ? field[place_of(patch, r, c, dealt)] : 0;
+    UNROLLED(c, columns) load_column(cells, field, patch, c, dealt);
 }
 
-HONE_FUNCTION bool owns(Span span, int offset, int margin) {
-    const int at = span.first + offset;
-    return at >= max(span.begin, margin) && at < min(span.end, side - margin);
+// A bit for each of a thread's `count` rows or columns.
+HONE_FUNCTION hone_uint32 owned_bits(Span span, int count, int margin) {
+    const int begin = hone_clamp(max(span.begin, margin) - span.first, 0, count);
+    const int end = hone_clamp(min(span.end, side - margin) - span.first, begin, count);
+    return (1u << end) - (1u << begin);
 }
 
 // Leaves out `margin` cells along the square's borders.
 HONE_FUNCTION void store_patch(Field field, Cells cells, Patch patch, bool dealt, int margin) {
-    EACH_CELL(r, c) {
-        if (owns(patch.down, r, margin) && owns(patch.across, c, margin))
-            field[place_of(patch, r, c, dealt)] = cells[r][c];
+    const hone_uint32 owned_rows = owned_bits(patch.down, rows, margin);
+    const hone_uint32 owned_columns = owned_bits(patch.across, columns, margin);
+    UNROLLED(c, columns) {
+        const hone_uint32 owned = owned_columns >> c & 1 ? owned_rows : 0;
+        Field column = field + top_of_column(patch, c, dealt);
+        UNROLLED(r, rows) {
+            if (owned >> r & 1) column[(Index)r * side] = cells[r][c];
+        }
     }
 }
 

@@ -12,6 +12,7 @@
 #include "stencils.h"
 
 #define AREA ((Index)side * side)
+#define PATCH_CELLS (rows * columns)
 #define TILE_THREADS (block_size_x * block_size_y)
 #define TILE_COLUMNS (block_size_x * columns)
 #define TILE_ROWS (block_size_y * rows)
@@ -54,9 +55,9 @@ HONE_FUNCTION Patch own_patch() {
 }
 
 HONE_FUNCTION bool in_square(Patch patch, int r, int c) {
-    const bool rows_fit = side >= TILE_ROWS, columns_fit = side >= TILE_COLUMNS;
-    return (rows_fit || patch.down.first + r < side) &&
-           (columns_fit || patch.across.first + c < side);
+    const bool has_row = side >= TILE_ROWS || patch.down.first + r < side;
+    const bool has_column = side >= TILE_COLUMNS || patch.across.first + c < side;
+    return has_row && has_column;
 }
 
 // Between launches a row is `dealt` into `columns` piles, so that threads side by side touch
@@ -123,34 +124,34 @@ typedef struct {
 #endif
 } Edges;
 
-HONE_FUNCTION void offer_row(HONE_LOCAL Edges* edges, Cells cells, int r) {
+INLINED void offer_row(HONE_LOCAL Edges* edges, Cells cells, int r) {
     UNROLLED(c, columns) edges->row[HONE_THREAD_Y][c][HONE_THREAD_X] = cells[r][c];
 }
 
-HONE_FUNCTION void offer_column(HONE_LOCAL Edges* edges, Cells cells, int c) {
+INLINED void offer_column(HONE_LOCAL Edges* edges, Cells cells, int c) {
 #if !HAS_SHUFFLES
     UNROLLED(r, rows) edges->column[HONE_THREAD_Y][r][HONE_THREAD_X] = cells[r][c];
 #endif
 }
 
 // For north_of and west_of.
-HONE_FUNCTION void offer_last(HONE_LOCAL Edges* edges, Cells cells) {
+INLINED void offer_last(HONE_LOCAL Edges* edges, Cells cells) {
     offer_row(edges, cells, rows - 1);
     offer_column(edges, cells, columns - 1);
 }
 
 // For south_of and east_of.
-HONE_FUNCTION void offer_first(HONE_LOCAL Edges* edges, Cells cells) {
+INLINED void offer_first(HONE_LOCAL Edges* edges, Cells cells) {
     offer_row(edges, cells, 0);
     offer_column(edges, cells, 0);
 }
 
-HONE_FUNCTION double from_row(HONE_LOCAL Edges* edges, int c, int distance) {
+INLINED double from_row(HONE_LOCAL Edges* edges, int c, int distance) {
     return edges
         ->row[hone_clamp((int)HONE_THREAD_Y + distance, 0, block_size_y - 1)][c][HONE_THREAD_X];
 }
 
-HONE_FUNCTION double from_column(HONE_LOCAL Edges* edges, double offered, int r, int distance) {
+INLINED double from_column(HONE_LOCAL Edges* edges, double offered, int r, int distance) {
 #if HAS_SHUFFLES
     return shuffled(offered, distance);
 #else
@@ -159,19 +160,19 @@ HONE_FUNCTION double from_column(HONE_LOCAL Edges* edges, double offered, int r,
 }
 
 // A cell's neighbours. The whole block must make the same calls.
-HONE_FUNCTION double north_of(HONE_LOCAL Edges* last, Cells cells, int r, int c) {
+INLINED double north_of(HONE_LOCAL Edges* last, Cells cells, int r, int c) {
     return r > 0 ? cells[r - 1][c] : from_row(last, c, -1);
 }
 
-HONE_FUNCTION double south_of(HONE_LOCAL Edges* first, Cells cells, int r, int c) {
+INLINED double south_of(HONE_LOCAL Edges* first, Cells cells, int r, int c) {
     return r < rows - 1 ? cells[r + 1][c] : from_row(first, c, 1);
 }
 
-HONE_FUNCTION double west_of(HONE_LOCAL Edges* last, Cells cells, int r, int c) {
+INLINED double west_of(HONE_LOCAL Edges* last, Cells cells, int r, int c) {
     return c > 0 ? cells[r][c - 1] : from_column(last, cells[r][columns - 1], r, -1);
 }
 
-HONE_FUNCTION double east_of(HONE_LOCAL Edges* first, Cells cells, int r, int c) {
+INLINED double east_of(HONE_LOCAL Edges* first, Cells cells, int r, int c) {
     return c < columns - 1 ? cells[r][c + 1] : from_column(first, cells[r][0], r, 1);
 }
 

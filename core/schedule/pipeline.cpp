@@ -213,7 +213,7 @@ std::string Pipeline::refusalOf(const Job& job, const Binary& binary) {
                         symbol.name));
     }
     for (const BoundStep& step : launch.steps()) {
-        const double shared = binary.functions[step.function].resources.sharedBytes +
+        const double shared = binary.functions.at(step.function).resources.sharedBytes +
                               static_cast<double>(launch.dynamicSharedBytes(step));
         if (m_device.maxSharedBytes > 0 && shared > static_cast<double>(m_device.maxSharedBytes))
             return fmt::format("its shared memory exceeds the device's {}",

@@ -12,11 +12,6 @@ target_link_libraries(hone_window PUBLIC hone_views)
 file(GLOB icons CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/*.svg)
 qt_add_resources(hone_window icons BASE ${PROJECT_SOURCE_DIR}/resources PREFIX / FILES ${icons})
 
-# Inside the program, the examples need no install and can only be opened as copies.
-file(GLOB_RECURSE examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/examples/*)
-list(FILTER examples INCLUDE REGEX "\\.(toml|cu|cl|hip)$")
-qt_add_resources(hone_window examples BASE ${PROJECT_SOURCE_DIR}/resources PREFIX / FILES ${examples})
-
 add_executable(hone-gui main.cpp)
 target_link_libraries(hone-gui PRIVATE hone_window)
 # Kernels are compiled and run by the `hone` that lies beside it.

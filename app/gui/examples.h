@@ -1,25 +1,29 @@
 #pragma once
 
-#include <QString>
 #include <filesystem>
+#include <string>
 #include <vector>
 
-#include "core/project/project.h"
+#include "core/measure/device_info.h"
 
 namespace hone {
 
 struct Example {
-    QString name;
+    std::string name;
+    Language language = Language::Cuda;
     /// The comment that its project starts with.
-    QString description;
-    /// Among the program's resources.
-    QString project;
+    std::string description;
+    /// Among Hone's resources, and so to be opened only as a copy.
+    std::filesystem::path project;
 };
 
-std::vector<Example> examplesIn(Language language);
+/// The examples that these devices can run, by name. Of one in CUDA and OpenCL, it is the first
+/// that they can.
+std::vector<Example> examplesFor(const Inventory& inventory);
 
 /// Copies an example's folder into `parent`, and returns the copy's project. Files that are already
 /// there stay as they are. Throws if it cannot write.
-std::filesystem::path copyExample(const QString& project, const std::filesystem::path& parent);
+std::filesystem::path copyExample(const std::filesystem::path& project,
+                                  const std::filesystem::path& parent);
 
 }  // namespace hone

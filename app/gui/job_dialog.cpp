@@ -8,6 +8,7 @@
 #include <QLineEdit>
 #include <QListWidget>
 #include <QPushButton>
+#include <QSet>
 #include <QSpinBox>
 
 #include "app/gui/devices.h"
@@ -15,10 +16,17 @@
 #include "views/common/plain_text.h"
 
 namespace hone {
+namespace {
+
+/// Equal for identical devices.
+constexpr int modelRole = Qt::UserRole + 1;
+
+}  // namespace
 
 JobDialog::JobDialog(QWidget* parent)
     : QDialog(parent),
       m_devices(new QListWidget),
+      m_share(new QCheckBox(tr("S&hare one search among identical devices"))),
       m_strategy(new QComboBox),
       m_budget(new QSpinBox),
       m_time(new QLineEdit),
@@ -49,6 +57,10 @@ JobDialog::JobDialog(QWidget* parent)
         form->addRow(label, field);
     };
     addRow(tr("&Devices"), m_devices);
+    m_share->setAccessibleName(tr("Share one search"));
+    m_share->setToolTip(
+        tr("Each tries a part of the configurations, and one runs the final round."));
+    form->addRow(QString(), m_share);
     addRow(tr("&Strategy"), m_strategy);
     addRow(tr("Most &configurations"), m_budget);
     addRow(tr("Most &time"), m_time);
@@ -77,12 +89,18 @@ void JobDialog::ask(const OpenProject::Reading& project, const Inventory& invent
             unticked << m_devices->item(line)->text();
     }
     m_devices->clear();
+    QSet<QString> models;
     for (const DeviceInfo& device : inventory.devices) {
         if (project.language && !runsOn(*project.language, device.api)) continue;
         auto* item = new QListWidgetItem(Devices::titleOf(device), m_devices);
         item->setData(Qt::UserRole, QString::fromStdString(device.id));
+        item->setData(modelRole, QString::number(static_cast<int>(device.api)) +
+                                     QString::fromStdString(device.name + device.driver));
+        models << item->data(modelRole).toString();
         item->setCheckState(unticked.contains(item->text()) ? Qt::Unchecked : Qt::Checked);
     }
+    m_share->setEnabled(models.size() < m_devices->count());
+    if (!m_share->isEnabled()) m_share->setChecked(false);
     const QString swept = m_constant->currentText();
     m_constant->clear();
     m_constant->addItem(tr("No constant"));
@@ -119,12 +137,25 @@ std::vector<JobRequest> JobDialog::requests() const {
     }
 
     std::vector<JobRequest> all;
+    QStringList models;
     for (int line = 0; line < m_devices->count(); ++line) {
         const QListWidgetItem& item = *m_devices->item(line);
         request.tune.device = item.data(Qt::UserRole).toString().toStdString();
-        if (item.checkState() == Qt::Checked) all.push_back(request);
+        if (item.checkState() != Qt::Checked) continue;
+        const QString model = item.data(modelRole).toString();
+        if (m_share->isChecked() && models.contains(model)) {
+            all[models.indexOf(model)].tune.sharedWith.push_back(request.tune.device);
+        } else {
+            all.push_back(request);
+            models << model;
+        }
     }
     if (all.empty()) throw InputError(tr("Tick at least one device.").toStdString());
+    if (m_share->isChecked() && std::ranges::all_of(all, [](const JobRequest& each) {
+            return each.tune.sharedWith.empty();
+        }))
+        throw InputError(
+            tr("To share a search, tick at least two identical devices.").toStdString());
     return all;
 }
 

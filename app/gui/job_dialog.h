@@ -27,7 +27,7 @@ public:
     void accept() override;
 
 signals:
-    /// Once for each device, without the project.
+    /// Once for each device or shared search, without the project.
     void requested(const hone::JobRequest& request);
 
 private:
@@ -35,6 +35,7 @@ private:
     [[nodiscard]] std::vector<JobRequest> requests() const;
 
     QListWidget* m_devices;
+    QCheckBox* m_share;
     QComboBox* m_strategy;
     QSpinBox* m_budget;
     QLineEdit* m_time;

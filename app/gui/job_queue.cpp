@@ -1,22 +1,32 @@
 #include "app/gui/job_queue.h"
 
 namespace hone {
-namespace {
 
-/// An automatic choice could turn out to be any device.
-bool mayShareDevice(const TuneJob& one, const TuneJob& other) {
-    return one.device().empty() || other.device().empty() || one.device() == other.device();
+bool wouldDisturb(std::span<const std::string> one, std::span<const std::string> other,
+                  const Inventory& inventory) {
+    const auto gpuNamed = [&](const std::string& id) -> const DeviceInfo* {
+        const auto found = std::ranges::find(inventory.devices, id, &DeviceInfo::id);
+        return found == inventory.devices.end() || found->isCpu ? nullptr : &*found;
+    };
+    for (const std::string& first : one) {
+        for (const std::string& second : other) {
+            const DeviceInfo* ours = gpuNamed(first);
+            const DeviceInfo* theirs = gpuNamed(second);
+            if (ours == nullptr || theirs == nullptr || ours == theirs) return true;
+            if (!ours->hardware.empty() && ours->hardware == theirs->hardware) return true;
+        }
+    }
+    return one.empty() || other.empty();
 }
 
-}  // namespace
-
-void JobQueue::add(JobRequest request) {
-    TuneJob& job = *m_jobs.emplace_back(std::make_unique<TuneJob>(std::move(request)));
-    connect(&job, &TuneJob::changed, this, &JobQueue::changed);
+void JobQueue::add(std::unique_ptr<QueuedJob> job) {
+    QueuedJob& queued = *m_jobs.emplace_back(std::move(job));
+    connect(&queued, &QueuedJob::changed, this, &JobQueue::changed);
     // Queued, so that a job's end is reported before its successor's start.
-    connect(&job, &TuneJob::changed, this, &JobQueue::startWhatCan, Qt::QueuedConnection);
-    emit added(job);
+    connect(&queued, &QueuedJob::changed, this, &JobQueue::startWhatCan, Qt::QueuedConnection);
+    emit added(queued);
     emit changed();
+    startWhatCan();
 }
 
 void JobQueue::setAllPaused(bool paused) {
@@ -34,10 +44,10 @@ void JobQueue::removeEnded() {
 
 void JobQueue::startWhatCan() {
     for (const auto& job : m_jobs) {
-        if (job->state() != TuneJob::State::Waiting) continue;
+        if (job->state() != QueuedJob::State::Waiting) continue;
         const bool mustWait = std::ranges::any_of(m_jobs, [&](const auto& other) {
             const bool isAhead = other->isUnderWay() || (&other < &job && !other->hasEnded());
-            return isAhead && mayShareDevice(*job, *other);
+            return isAhead && wouldDisturb(job->devices(), other->devices(), m_inventory);
         });
         if (!mustWait) job->start();
     }

@@ -4,34 +4,27 @@
 #include <QToolBar>
 #include <QVBoxLayout>
 
+#include "core/base/text.h"
 #include "views/common/lists.h"
 #include "views/common/plain_text.h"
 
 namespace hone {
 namespace {
 
-QString stateOf(const TuneJob& job) {
+QString stateOf(const QueuedJob& job) {
     switch (job.state()) {
-    case TuneJob::State::Loading:
-    case TuneJob::State::Waiting:
+    case QueuedJob::State::Loading:
+    case QueuedJob::State::Waiting:
         return JobsView::tr("queued");
-    case TuneJob::State::Stopped:
+    case QueuedJob::State::Stopped:
         return JobsView::tr("stopped");
-    case TuneJob::State::Finished:
+    case QueuedJob::State::Finished:
         return JobsView::tr("finished");
-    case TuneJob::State::Failed:
+    case QueuedJob::State::Failed:
         return JobsView::tr("failed");
     default:
         return QString("%1%").arg(static_cast<int>(100 * job.progress()));
     }
-}
-
-QString nameOfJob(const JobRequest& request) {
-    std::string name = request.load.kernel;
-    if (name.empty()) name = request.project.filename();
-    if (!request.tune.label.empty()) name += ", " + request.tune.label;
-    if (!request.sweptConstant.empty()) name += " over " + request.sweptConstant;
-    return QString::fromStdString(name);
 }
 
 }  // namespace
@@ -53,7 +46,7 @@ JobsView::JobsView(JobQueue& queue, QAction* addJobs) : m_queue(queue), m_list(n
     m_pause = bar->addAction(tr("Pause Job"), this, [this] { chosenJob()->setPaused(true); });
     m_stop = bar->addAction(tr("Stop Job"), this, [this] { chosenJob()->stop(); });
     m_resume = bar->addAction(tr("Resume"), this, [this] {
-        TuneJob& job = *chosenJob();
+        QueuedJob& job = *chosenJob();
         job.hasEnded() ? job.resume() : job.setPaused(false);
     });
     m_show = bar->addAction(tr("Show Results"), this, [this] { emit showWanted(*chosenJob()); });
@@ -70,7 +63,7 @@ JobsView::JobsView(JobQueue& queue, QAction* addJobs) : m_queue(queue), m_list(n
     enableActions();
 }
 
-TuneJob* JobsView::chosenJob() const {
+QueuedJob* JobsView::chosenJob() const {
     const int line = m_list->currentIndex().row();
     return line >= 0 && line < std::ssize(m_queue.jobs()) ? m_queue.jobs()[line].get() : nullptr;
 }
@@ -78,11 +71,11 @@ TuneJob* JobsView::chosenJob() const {
 void JobsView::refresh() {
     setLineCount(*m_list, static_cast<int>(m_queue.jobs().size()));
     for (int line = 0; line < m_list->topLevelItemCount(); ++line) {
-        const TuneJob& job = *m_queue.jobs()[line];
+        const QueuedJob& job = *m_queue.jobs()[line];
         QTreeWidgetItem& item = *m_list->topLevelItem(line);
-        item.setText(0, nameOfJob(job.request()));
-        item.setText(1,
-                     job.device().empty() ? tr("automatic") : QString::fromStdString(job.device()));
+        item.setText(0, job.title());
+        item.setText(1, job.devices().empty() ? tr("automatic")
+                                              : QString::fromStdString(join(job.devices(), "+")));
         item.setText(2, stateOf(job));
         item.setText(3, job.status().section('\n', 0, 0));
         item.setToolTip(3, asTooltip(job.status()));
@@ -92,14 +85,14 @@ void JobsView::refresh() {
 }
 
 void JobsView::enableActions() {
-    const TuneJob* job = chosenJob();
-    const auto isIn = [job](TuneJob::State state) {
+    const QueuedJob* job = chosenJob();
+    const auto isIn = [job](QueuedJob::State state) {
         return job != nullptr && job->state() == state;
     };
-    m_pause->setEnabled(isIn(TuneJob::State::Running));
+    m_pause->setEnabled(isIn(QueuedJob::State::Running));
     m_stop->setEnabled(job != nullptr && job->canStop());
-    m_resume->setEnabled(isIn(TuneJob::State::Paused) || isIn(TuneJob::State::Stopped));
-    m_show->setEnabled(job != nullptr && !job->results().run().uuid.empty());
+    m_resume->setEnabled(isIn(QueuedJob::State::Paused) || isIn(QueuedJob::State::Stopped));
+    m_show->setEnabled(job != nullptr && job->hasResults());
 }
 
 }  // namespace hone

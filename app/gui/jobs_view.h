@@ -16,10 +16,10 @@ public:
     JobsView(JobQueue& queue, QAction* addJobs);
 
 signals:
-    void showWanted(const hone::TuneJob& job);
+    void showWanted(const hone::QueuedJob& job);
 
 private:
-    [[nodiscard]] TuneJob* chosenJob() const;
+    [[nodiscard]] QueuedJob* chosenJob() const;
     void refresh();
     void enableActions();
 

@@ -49,6 +49,7 @@ LiveCompiler::LiveCompiler(OpenProject& project, EditorTabs& editors, ShownRun& 
     m_thread.setExpiryTimeout(-1);
     m_trust->setCheckable(true);
     connect(m_trust, &QAction::triggered, this, &LiveCompiler::setTrusted);
+    connect(m_view, &CompiledView::targetChosen, this, &LiveCompiler::compile);
     connect(&project, &OpenProject::changed, this, &LiveCompiler::compile);
     connect(&shown, &ShownRun::selectionChanged, this, [this] { m_whenSeen.request(); });
     // Its line numbers would be those of the text before.
@@ -90,10 +91,14 @@ void LiveCompiler::compile() {
     m_trust->setChecked(QSettings().value(trustedSetting).toStringList().contains(projectPath()));
     if (!m_project.isOpen())
         return m_view->showReason(tr("Open a project to see its compiled code."));
+    if (const auto& language = m_project.reading().language) m_view->offerTargets(*language);
     if (!m_trust->isChecked()) {
         return m_view->showReason(
             tr("Once you have run or trusted this project, Hone compiles it as you type, and shows "
-               "its registers, occupancy and assembly here."));
+               "its registers, occupancy and assembly here.") +
+            (m_project.reading().hasGenerator
+                 ? tr(" That runs its generator, a command, on this machine.")
+                 : QString()));
     }
     if (const auto& problem = m_project.reading().problem) {
         return m_view->showReason(QString::fromUtf8(problem->what()));
@@ -101,7 +106,8 @@ void LiveCompiler::compile() {
     // The destructor waits for this work, so it may use members.
     m_compiling.start(
         [this, file = m_project.reading().file, options = m_project.loadOptions(),
-         results = m_shown.data(), device = m_device] {
+         results = m_shown.data(),
+         device = m_view->target().empty() ? m_device : m_view->target()] {
             Outcome outcome;
             try {
                 const Kernel kernel = loadKernel(file, options);

@@ -49,7 +49,8 @@ QPlainTextEdit* makeMessageLog() {
 }  // namespace
 
 MainWindow::MainWindow()
-    : m_editors(new EditorTabs),
+    : m_queue(m_devices.inventory()),
+      m_editors(new EditorTabs),
       m_project(*m_editors),
       m_resultActions(m_shown, *this),
       m_compiler(std::make_unique<LiveCompiler>(m_project, *m_editors, m_shown)),
@@ -93,10 +94,9 @@ MainWindow::MainWindow()
     connect(m_runBar, &RunBar::aboutToQueue, m_projectPage, &ProjectPage::commitForms);
     connect(&m_resultActions, &ResultActions::done, m_status, &RunStatus::setText);
     connect(&m_shown, &ShownRun::failed, this, &MainWindow::reportFailure);
-    connect(&m_queue, &JobQueue::added, this, [this, jobs](TuneJob& job) {
-        m_compiler->trust();
+    connect(&m_queue, &JobQueue::added, this, [this, jobs](QueuedJob& job) {
         connectJob(job);
-        const bool isBehindAnother = m_queue.find(std::not_fn(&TuneJob::hasEnded)) != &job;
+        const bool isBehindAnother = m_queue.find(std::not_fn(&QueuedJob::hasEnded)) != &job;
         if (isBehindAnother) Panes::reveal(jobs);
     });
     connectProject();
@@ -154,19 +154,29 @@ void MainWindow::connectProject() {
     connect(&m_project, &OpenProject::opened, this, [this] {
         showPage(m_projectPage, m_project.reading().file);
         // Renaming the kernel during a run must not take that run from the views.
-        const TuneJob* job = m_queue.find([this](const TuneJob& each) {
+        const TuneJob* job = m_queue.find<TuneJob>([this](const TuneJob& each) {
             return each.isUnderWay() && each.request().project == m_project.reading().file;
         });
         job != nullptr ? showJob(*job) : showLatestRun();
     });
 }
 
-void MainWindow::connectJob(TuneJob& job) {
+void MainWindow::connectJob(QueuedJob& job) {
+    connect(&job, &QueuedJob::noted, this, &MainWindow::note);
+    connect(&job, &QueuedJob::ended, this, [this, &job] {
+        reportEnd(job);
+        closeOnceIdle();
+    });
+    if (auto* tuning = qobject_cast<TuneJob*>(&job)) connectTuning(*tuning);
+}
+
+void MainWindow::connectTuning(TuneJob& job) {
+    m_compiler->trust();
     connect(&job, &TuneJob::runStarted, this, [this, &job] {
         const Run& run = job.results().run();
         note(QString::fromStdString("Tuning " + run.kernel + " on " + run.deviceName +
                                     (run.label.empty() ? "" : ", " + run.label)));
-        const TuneJob* watched = m_queue.find([this](const TuneJob& each) {
+        const TuneJob* watched = m_queue.find<TuneJob>([this](const TuneJob& each) {
             return each.isUnderWay() &&
                    each.results().run().uuid == m_shown.data().table.run().uuid &&
                    !each.results().run().uuid.empty();
@@ -174,7 +184,6 @@ void MainWindow::connectJob(TuneJob& job) {
         if (watched == nullptr && job.request().project == m_project.reading().file) showJob(job);
     });
     connect(&job, &TuneJob::resultsChanged, &m_shown, &ShownRun::update);
-    connect(&job, &TuneJob::noted, this, &MainWindow::note);
     connect(&job, &TuneJob::rejected, this, [this, &job](const InputError& problem) {
         if (job.request().project != m_project.reading().file || problem.location().line == 0)
             return;
@@ -182,8 +191,11 @@ void MainWindow::connectJob(TuneJob& job) {
         m_project.showProblem(problem);
     });
     connect(&job, &TuneJob::ended, this, [this, &job] {
-        reportEnd(job);
-        closeOnceIdle();
+        if (!job.hasResults()) return;
+        // The final round is stored after its last result.
+        m_shown.update(job.results());
+        if (job.results().run().uuid == m_shown.data().table.run().uuid)
+            m_resultActions.offerWinner();
     });
 }
 
@@ -220,7 +232,7 @@ void MainWindow::openExample(const QString& project) {
     chooseFolder(this, tr("Copy the Example Into"),
                  [this, project](const std::filesystem::path& folder) {
                      try {
-                         open(copyExample(project, folder));
+                         open(copyExample(project.toStdString(), folder));
                      } catch (const std::exception& error) {
                          reportFailure(QString::fromUtf8(error.what()));
                      }
@@ -293,16 +305,17 @@ void MainWindow::showStoredRun(const ResultTable& table, const std::filesystem::
     m_resultActions.offerWinner();
 }
 
-void MainWindow::showJob(const TuneJob& job) {
-    m_loadingRun.cancel();
-    m_shown.show(job.results(), job.request().tune.database);
+void MainWindow::showJob(const QueuedJob& job) {
+    if (const auto* tuning = qobject_cast<const TuneJob*>(&job)) {
+        m_loadingRun.cancel();
+        m_shown.show(tuning->results(), tuning->request().tune.database);
+    }
 }
 
-void MainWindow::reportEnd(const TuneJob& job) {
-    if (job.state() == TuneJob::State::Failed) return reportFailure(job.status() + "\n");
+void MainWindow::reportEnd(const QueuedJob& job) {
+    if (job.state() == QueuedJob::State::Failed) return reportFailure(job.status() + "\n");
     note(job.status() + "\n");
     m_status->setText(job.status());
-    if (job.results().run().uuid == m_shown.data().table.run().uuid) m_resultActions.offerWinner();
 }
 
 void MainWindow::note(const QString& message) {

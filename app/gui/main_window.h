@@ -17,6 +17,7 @@ class Panes;
 class ProjectPage;
 class RunBar;
 class RunStatus;
+class TuneJob;
 
 /// Joins the open project, the jobs and the views. It draws and computes nothing itself.
 class MainWindow : public QMainWindow {
@@ -43,7 +44,8 @@ private:
     void buildViewMenu();
 
     void connectProject();
-    void connectJob(TuneJob& job);
+    void connectJob(QueuedJob& job);
+    void connectTuning(TuneJob& job);
     void showPage(QWidget* page, const std::filesystem::path& file = {});
     void openDatabase(const std::filesystem::path& file);
     void openExample(const QString& project);
@@ -55,8 +57,8 @@ private:
     void leaveProject(const std::function<void()>& next);
     void showLatestRun();
     void showStoredRun(const ResultTable& table, const std::filesystem::path& database);
-    void showJob(const TuneJob& job);
-    void reportEnd(const TuneJob& job);
+    void showJob(const QueuedJob& job);
+    void reportEnd(const QueuedJob& job);
     void note(const QString& message);
     void reportFailure(const QString& message);
 

@@ -20,7 +20,7 @@ QList<QAction*> MainWindow::buildFileMenu() {
     QAction* create =
         menu->addAction(tr("&New Project from a Kernel…"), QKeySequence::New, this, [choose] {
             choose(&MainWindow::startFromKernel, tr("Choose a Kernel"),
-                   {tr("Kernels (*.cu *.cuh *.cl *.hip)"), tr("All files (*)")});
+                   {tr("Kernels (*.cu *.cuh *.cl *.hip *.kernel)"), tr("All files (*)")});
         });
     QAction* openFile = menu->addAction(tr("&Open…"), QKeySequence::Open, this, [choose] {
         choose(&MainWindow::open, tr("Open"),

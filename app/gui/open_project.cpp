@@ -25,6 +25,8 @@ OpenProject::Reading readProject(const std::filesystem::path& file, LoadOptions 
         }
         const Kernel kernel = loadKernel(file, options);
         reading.language = kernel.program.source->language;
+        reading.hasGenerator = !kernel.program.generator.empty() ||
+                               (kernel.reference && !kernel.reference->program.generator.empty());
         for (const auto& [name, value] : kernel.constants) reading.constants.push_back(name);
         std::vector<SourceFile> sources = kernel.program.source->files;
         if (kernel.reference) {
@@ -103,7 +105,8 @@ void OpenProject::adopt(Reading reading, bool isAnother) {
         const InputError& problem = *m_reading.problem;
         isAnother ? showProblem(problem) : mark(problem.location(), problem.cause());
     } else if (isAnother) {
-        m_editors.reveal(m_reading.texts.at(1).path, 1);
+        // A generator may have no file of its own.
+        m_editors.reveal(m_reading.texts.at(m_reading.texts.size() > 1 ? 1 : 0).path, 1);
     }
     emit changed();
     if (anotherKernel) emit opened();

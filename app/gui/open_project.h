@@ -23,6 +23,7 @@ public:
         std::vector<std::string> kernels;
         std::string kernel;
         std::optional<Language> language;
+        bool hasGenerator = false;
         std::vector<std::string> constants;
         /// The project file, then the kernel's sources.
         std::vector<SourceFile> texts;

@@ -13,6 +13,7 @@
 #include "core/analysis/parallel_coordinates.h"
 #include "core/analysis/samples.h"
 #include "core/analysis/timeline.h"
+#include "views/history/devices_view.h"
 #include "views/history/diff_view.h"
 #include "views/history/history_view.h"
 #include "views/plot/choice_views.h"
@@ -51,6 +52,7 @@ Panes::Panes(QMainWindow& window, ShownRun& shown, const Tools& tools)
     add("results", Kind::Table, new ResultsPane(shown));
     add("failures", Kind::Table, new FailuresView(shown));
     add("history", Kind::Table, new HistoryView(shown));
+    add("devices", Kind::Table, new DevicesView(shown));
     add("compiled", Kind::Table, tools.compiled);
     add("convergence", Kind::Plot, new ConvergenceView(shown));
     add("distribution", Kind::Plot, plot(tr("Distribution"), distributionFigure));
@@ -59,6 +61,7 @@ Panes::Panes(QMainWindow& window, ShownRun& shown, const Tools& tools)
     add("heatMap", Kind::Plot, makeHeatMapView(shown));
     add("parallel", Kind::Plot, plot(tr("Parallel Axes"), parallelCoordinatesFigure));
     add("scatter", Kind::Plot, makeScatterView(shown));
+    add("error", Kind::Plot, makeErrorView(shown));
     add("samples", Kind::Plot, plot(tr("Samples"), currentSamplesFigure));
     add("timeline", Kind::Plot, plot(tr("Timeline"), runTimelineFigure));
     add("details", Kind::Text, new DetailView(shown));

@@ -99,7 +99,7 @@ void RunBar::enqueue(JobRequest request) {
     emit aboutToQueue();
     request.project = m_project.reading().file;
     request.load = m_project.loadOptions();
-    m_queue.add(std::move(request));
+    m_queue.add(std::make_unique<TuneJob>(std::move(request)));
 }
 
 void RunBar::showKernels() {
@@ -125,18 +125,18 @@ void RunBar::showDevices() {
 }
 
 void RunBar::enableControls() {
-    const TuneJob* ownJob = m_queue.find([this](const TuneJob& job) {
+    const TuneJob* ownJob = m_queue.find<TuneJob>([this](const TuneJob& job) {
         return !job.hasEnded() && job.request().project == m_project.reading().file &&
                job.request().load.kernel == m_project.reading().kernel;
     });
-    const TuneJob* running =
-        m_queue.find([](const TuneJob& job) { return job.state() == TuneJob::State::Running; });
+    const QueuedJob* running =
+        m_queue.find([](const QueuedJob& job) { return job.state() == QueuedJob::State::Running; });
     m_run->setEnabled(m_project.isOpen() && ownJob == nullptr);
     m_addJobs->setEnabled(m_project.isOpen());
     m_devices->setEnabled(m_project.isOpen());
-    m_pause->setEnabled(m_queue.find(&TuneJob::canPause) != nullptr);
+    m_pause->setEnabled(m_queue.find(&QueuedJob::canPause) != nullptr);
     m_pause->setChecked(m_pause->isEnabled() && running == nullptr);
-    m_stop->setEnabled(m_queue.find(&TuneJob::canStop) != nullptr);
+    m_stop->setEnabled(m_queue.find(&QueuedJob::canStop) != nullptr);
 }
 
 }  // namespace hone

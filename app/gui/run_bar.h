@@ -4,6 +4,7 @@
 
 #include "app/gui/job_queue.h"
 #include "app/gui/open_project.h"
+#include "app/gui/tune_job.h"
 
 class QComboBox;
 

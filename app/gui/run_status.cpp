@@ -36,7 +36,7 @@ void RunStatus::setText(const QString& text) {
 }
 
 void RunStatus::showProgress() {
-    const TuneJob* job = m_queue.find(&TuneJob::isUnderWay);
+    const QueuedJob* job = m_queue.find(&QueuedJob::isUnderWay);
     m_bar->setVisible(job != nullptr);
     if (job == nullptr) return;
     m_bar->setValue(qRound(job->progress() * progressSteps));

@@ -1,5 +1,6 @@
 #include "app/gui/tune_job.h"
 
+#include <QScopeGuard>
 #include <QStringList>
 
 #include "core/analysis/column.h"
@@ -9,6 +10,12 @@ namespace hone {
 namespace {
 
 using Loaded = std::variant<std::vector<SweepSize>, InputError>;
+
+std::vector<std::string> devicesOf(const TuneOptions& options) {
+    std::vector<std::string> devices = options.sharedWith;
+    if (!options.device.empty()) devices.insert(devices.begin(), options.device);
+    return devices;
+}
 
 Loaded loadSizes(const JobRequest& request) {
     try {
@@ -35,7 +42,7 @@ public:
         m_job->post([job = m_job, table = m_results->snapshot()] {
             job->m_results = table;
             job->m_progress = {};
-            job->m_device = table.run().device;
+            if (job->devices().empty()) job->setDevices({table.run().device});
             emit job->runStarted();
             emit job->changed();
         });
@@ -79,25 +86,29 @@ private:
 };
 
 TuneJob::TuneJob(JobRequest request)
-    : m_request(std::move(request)),
-      m_device(m_request.tune.device),
-      m_loading([this](const QString& message) { end(State::Failed, message.toStdString()); }) {
+    : QueuedJob(devicesOf(request.tune)),
+      m_request(std::move(request)),
+      m_loading([this](const QString& message) { fail(message); }) {
     m_request.tune.database = defaultDatabase(m_request.project);
     m_loading.start([wanted = m_request] { return loadSizes(wanted); },
                     [this](Loaded loaded) {
                         if (const auto* problem = std::get_if<InputError>(&loaded))
                             return reject(*problem);
                         m_sizes = std::get<0>(std::move(loaded));
-                        if (m_state == State::Loading) setState(State::Waiting);
+                        setLoaded();
                     });
 }
 
-TuneJob::~TuneJob() {
-    if (m_control) m_control->stop();
+QString TuneJob::title() const {
+    std::string name = m_request.load.kernel;
+    if (name.empty()) name = m_request.project.filename();
+    if (!m_request.tune.label.empty()) name += ", " + m_request.tune.label;
+    if (!m_request.sweptConstant.empty()) name += " over " + m_request.sweptConstant;
+    return QString::fromStdString(name);
 }
 
 double TuneJob::progress() const {
-    if (m_state == State::Finished || m_progress.finalRound) return 1;
+    if (state() == State::Finished || m_progress.finalRound) return 1;
     const double share =
         static_cast<double>(m_progress.done) / std::max<std::uint64_t>(1, m_progress.total);
     // A time budget can end the run long before its total.
@@ -105,11 +116,7 @@ double TuneJob::progress() const {
     return whole.count() > 0 ? std::max(share, m_progress.elapsed / whole) : share;
 }
 
-QString TuneJob::status() const {
-    if (hasEnded()) return m_outcome;
-    if (!isUnderWay()) return tr("Waiting");
-    if (m_state == State::Paused) return tr("Paused");
-    if (m_state == State::Stopping) return tr("Stopping…");
+QString TuneJob::activity() const {
     if (m_progress.total == 0) return tr("Starting…");
 
     QStringList parts;
@@ -129,77 +136,16 @@ QString TuneJob::status() const {
     return parts.join("  ·  ");
 }
 
-void TuneJob::start() {
-    m_progress = {};
-    m_control = std::make_unique<Control>();
-    m_thread = std::jthread([this] { work(); });
-    setState(State::Running);
-}
-
-void TuneJob::setPaused(bool paused) {
-    if (!canPause()) return;
-    m_control->setPaused(paused);
-    setState(paused ? State::Paused : State::Running);
-}
-
-void TuneJob::stop() {
-    if (!canStop()) return;
-    if (!isUnderWay()) return end(State::Stopped, "Stopped before it began.");
-    m_control->stop();
-    setState(State::Stopping);
-}
-
-void TuneJob::resume() {
-    if (m_state == State::Stopped) setState(m_sizes.empty() ? State::Loading : State::Waiting);
-}
-
-void TuneJob::work() {
+QueuedJob::Ending TuneJob::work(Control& control) {
+    post([this] { m_progress = {}; });
     Relay relay(*this);
-    std::function<void()> report;
-    const auto conclude = [&](const auto& summary, bool succeeded) {
-        const bool stopped = m_control->stopped();
-        const State state = succeeded ? State::Finished : State::Failed;
-        const std::string text = stopped && !succeeded ? "Stopped." : describeOutcome(summary);
-        report = [=, this] { end(stopped ? State::Stopped : state, text); };
-    };
-    try {
-        if (m_request.sweptConstant.empty()) {
-            const Summary summary = tune(m_sizes.front().kernel, m_request.tune, relay, *m_control);
-            conclude(summary, !summary.winners.empty());
-        } else {
-            const SweepSummary summary = sweep(m_sizes, m_request.tune, relay, *m_control);
-            conclude(summary, summary.overall.has_value());
-        }
-    } catch (const InputError& problem) {
-        report = [this, problem] { reject(problem); };
-    } catch (const std::exception& error) {
-        report = [this, message = std::string(error.what())] { end(State::Failed, message); };
+    const auto sendLast = qScopeGuard([&relay] { relay.sendResults(); });
+    if (m_request.sweptConstant.empty()) {
+        const Summary summary = tune(m_sizes.front().kernel, m_request.tune, relay, control);
+        return {!summary.winners.empty(), describeOutcome(summary)};
     }
-    relay.sendResults();
-    post([this, report] {
-        m_thread.join();
-        report();
-    });
-}
-
-void TuneJob::post(std::function<void()> action) {
-    QMetaObject::invokeMethod(this, std::move(action), Qt::QueuedConnection);
-}
-
-void TuneJob::setState(State state) {
-    m_state = state;
-    emit changed();
-}
-
-void TuneJob::end(State state, const std::string& outcome) {
-    m_outcome = QString::fromStdString(outcome);
-    setState(state);
-    emit ended();
-}
-
-void TuneJob::reject(const InputError& problem) {
-    emit rejected(problem);
-    end(State::Failed, problem.what());
+    const SweepSummary summary = sweep(m_sizes, m_request.tune, relay, control);
+    return {summary.overall.has_value(), describeOutcome(summary)};
 }
 
 }  // namespace hone

@@ -9,6 +9,7 @@
 #include "app/gui/devices.h"
 #include "app/gui/examples.h"
 #include "app/gui/recent_files.h"
+#include "core/base/text.h"
 #include "views/common/link_list.h"
 #include "views/common/plain_text.h"
 
@@ -72,9 +73,10 @@ QLayout* makeButtons(const QList<QAction*>& actions) {
 
 WelcomePage::WelcomePage(const Devices& devices, const QList<QAction*>& starts)
     : m_recent(new LinkList(tr("Recent"), tr("What you open appears here."))),
-      m_examples(new LinkList(tr("Examples"), {})),
+      m_examples(new LinkList(tr("Examples"), tr("Looking…"))),
       m_devices(makeParagraph(tr("Looking…"))),
-      m_missing(makeParagraph({}, QPalette::PlaceholderText)) {
+      m_missing(makeParagraph({}, QPalette::PlaceholderText)),
+      m_findingExamples([this](const QString& message) { m_examples->setEmptyText(message); }) {
     setAccessibleName(tr("Welcome"));
     setFrameShape(NoFrame);
     setBackgroundRole(QPalette::Base);
@@ -83,9 +85,7 @@ WelcomePage::WelcomePage(const Devices& devices, const QList<QAction*>& starts)
     m_missing->setAccessibleName(tr("What is missing"));
     m_missing->setTextInteractionFlags(Qt::TextSelectableByMouse);
     m_recent->setTextElideMode(Qt::ElideMiddle);
-    showExamples(devices.inventory());
-    const int listHeight = m_examples->count() * m_examples->sizeHintForRow(0) + 16;
-    for (LinkList* list : {m_recent, m_examples}) list->setFixedHeight(listHeight);
+    for (LinkList* list : {m_recent, m_examples}) list->setVisibleLinks(4);
 
     auto* column = new QWidget;
     column->setMaximumWidth(72 * fontMetrics().height());
@@ -96,10 +96,10 @@ WelcomePage::WelcomePage(const Devices& devices, const QList<QAction*>& starts)
     grid->addWidget(makeHeading(tr("Recent")), 2, 0);
     grid->addWidget(makeHeading(tr("Examples")), 2, 1);
     grid->addWidget(m_recent, 3, 0);
-    grid->addWidget(m_examples, 3, 1);
-    grid->addWidget(makeHeading(tr("Devices")), 4, 0, 1, 2);
-    grid->addWidget(m_devices, 5, 0, 1, 2);
-    grid->addWidget(m_missing, 6, 0, 1, 2);
+    grid->addWidget(m_examples, 3, 1, 5, 1, Qt::AlignTop);
+    grid->addWidget(makeHeading(tr("Devices")), 4, 0);
+    grid->addWidget(m_devices, 5, 0);
+    grid->addWidget(m_missing, 6, 0);
     grid->setColumnStretch(0, 2);
     grid->setColumnStretch(1, 3);
     grid->setRowStretch(7, 1);
@@ -113,7 +113,9 @@ WelcomePage::WelcomePage(const Devices& devices, const QList<QAction*>& starts)
     connect(m_recent, &LinkList::chosen, this, &WelcomePage::fileChosen);
     connect(m_examples, &LinkList::chosen, this, &WelcomePage::exampleChosen);
     connect(&devices, &Devices::found, this, [this, &devices] {
-        showExamples(devices.inventory());
+        m_findingExamples.start(
+            [inventory = devices.inventory()] { return examplesFor(inventory); },
+            [this](const std::vector<Example>& examples) { showExamples(examples); });
         showDevices(devices.inventory());
     });
 }
@@ -126,13 +128,15 @@ void WelcomePage::showEvent(QShowEvent* event) {
     }
 }
 
-void WelcomePage::showExamples(const Inventory& inventory) {
-    const bool cuda = std::ranges::count(inventory.devices, Api::Cuda, &DeviceInfo::api) > 0;
-    m_examples->clear();
-    for (const Example& example : examplesIn(cuda ? Language::Cuda : Language::OpenCl)) {
-        m_examples->addLink(example.name + (cuda ? " (CUDA)" : " (OpenCL)"), example.description,
-                            example.project);
+void WelcomePage::showExamples(const std::vector<Example>& examples) {
+    for (const Example& example : examples) {
+        m_examples->addLink(QString("%1 (%2)").arg(QString::fromStdString(example.name),
+                                                   QString::fromUtf8(labelOf(example.language))),
+                            QString::fromStdString(example.description),
+                            QString::fromStdString(example.project));
     }
+    m_examples->setEmptyText(tr("No device here runs an example."));
+    m_examples->setVisibleLinks(std::max(2, m_examples->count()));
 }
 
 void WelcomePage::showDevices(const Inventory& inventory) {

@@ -2,12 +2,15 @@
 
 #include <QScrollArea>
 
+#include "views/common/background_job.h"
+
 class QLabel;
 
 namespace hone {
 
 class Devices;
 class LinkList;
+struct Example;
 struct Inventory;
 
 /// Where to start: recent projects, the examples, and the devices with what is missing.
@@ -27,13 +30,14 @@ protected:
     void showEvent(QShowEvent* event) override;
 
 private:
-    void showExamples(const Inventory& inventory);
+    void showExamples(const std::vector<Example>& examples);
     void showDevices(const Inventory& inventory);
 
     LinkList* m_recent;
     LinkList* m_examples;
     QLabel* m_devices;
     QLabel* m_missing;
+    BackgroundJob m_findingExamples;
 };
 
 }  // namespace hone

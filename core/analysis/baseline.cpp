@@ -53,7 +53,9 @@ std::optional<Column> sameColumn(const Column& column, const Run& from, const Ru
         const auto found =
             std::ranges::find(in.metrics, from.metrics[column.index].name, &Metric::name);
         if (found == in.metrics.end()) return std::nullopt;
-        return metricColumn(in, found - in.metrics.begin());
+        Column same = metricColumn(in, found - in.metrics.begin());
+        same.rims = column.rims;
+        return same;
     }
     return column;
 }
@@ -78,17 +80,26 @@ std::vector<double> changesFromBaseline(const Dataset& data) {
     return changes;
 }
 
+std::optional<Row> matchingRow(const ResultTable& table, Row row, const ResultTable& in) {
+    const std::uint64_t key = ConfigurationKeys(table, in.run()).of(row);
+    const ConfigurationKeys theirs(in, table.run());
+    std::optional<Row> best;
+    std::optional<Row> failed;
+    for (Row other = 0; other < in.size(); ++other) {
+        if (theirs.of(other) != key) continue;
+        if (std::isnan(in.cost(other))) {
+            failed = other;
+        } else {
+            keepBetter(in, best, other);
+        }
+    }
+    return best ? best : failed;
+}
+
 std::optional<Row> rowInBaseline(const Dataset& data, Row row) {
     if (!data.baseline) return std::nullopt;
-    const ResultTable& baseline = data.baseline->table;
-    const std::uint64_t key = ConfigurationKeys(data.table, baseline.run()).of(row);
-    const ConfigurationKeys theirs(baseline, data.table.run());
-    std::optional<Row> best;
-    for (Row other = 0; other < baseline.size(); ++other) {
-        if (!std::isnan(baseline.cost(other)) && theirs.of(other) == key)
-            keepBetter(baseline, best, other);
-    }
-    return best;
+    const std::optional<Row> match = matchingRow(data.table, row, data.baseline->table);
+    return match && !std::isnan(data.baseline->table.cost(*match)) ? match : std::nullopt;
 }
 
 double changeOf(double value, double baseline) {

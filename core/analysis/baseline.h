@@ -14,6 +14,8 @@ std::optional<Column> sameColumn(const Column& column, const Run& from, const Ru
 /// where either has none. Runs with
 /// different parameters are matched on those they share, and the baseline's best match counts.
 std::vector<double> changesFromBaseline(const Dataset& data);
+/// The best result of another run with a row's configuration; one that cannot win if none can.
+std::optional<Row> matchingRow(const ResultTable& table, Row row, const ResultTable& in);
 /// The baseline's result that a row is compared with there.
 std::optional<Row> rowInBaseline(const Dataset& data, Row row);
 

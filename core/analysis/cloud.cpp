@@ -22,6 +22,8 @@ struct Points {
     Points(const Dataset& data, const Column& across, const Column& up)
         : x(numbersOf(data.table, across)), y(numbersOf(data.table, up)) {
         for (Row row = 0; row < x.size(); ++row) {
+            x[row] = across.placeOf(x[row]);
+            y[row] = up.placeOf(y[row]);
             const bool overLimit = data.table.outcome(row).overLimit && !data.hidden.contains(row);
             const bool hasDot =
                 (overLimit || data.counts(row)) && std::isfinite(x[row]) && std::isfinite(y[row]);
@@ -39,6 +41,11 @@ struct Points {
         return rows;
     }
 };
+
+Scale scaleFor(const Axis& axis, Extent values) {
+    if (axis.rims) values.add(std::array{axis.rims->zero, axis.rims->infinity});
+    return values.scale(axis.allowLogarithmic);
+}
 
 Series withDots(Series series, const Points& points, std::span<const Row> rows,
                 const Region& region, const Viewport& viewport) {
@@ -78,8 +85,8 @@ Figure cloudFigure(const Dataset& data, const Viewport& viewport, const Column& 
         }
     }
     Figure figure{.x = axisOf(x), .y = axisOf(y), .table = data.table};
-    figure.region = viewport.zoom.value_or(
-        Region{across.scale(figure.x.allowLogarithmic), up.scale(figure.y.allowLogarithmic)});
+    figure.region =
+        viewport.zoom.value_or(Region{scaleFor(figure.x, across), scaleFor(figure.y, up)});
 
     std::vector<Row> rows = points.within(figure.region);
     std::vector<Row> selected;

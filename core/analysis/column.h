@@ -1,8 +1,18 @@
 #pragma once
 
+#include <algorithm>
+
 #include "core/analysis/result_table.h"
 
 namespace hone {
+
+/// Where a logarithmic axis puts what it has no place for: below and above all other values.
+struct Rims {
+    double zero = 0;
+    double infinity = 0;
+
+    friend bool operator==(const Rims&, const Rims&) = default;
+};
 
 /// Something that every result of a run can be listed, sorted or plotted by.
 struct Column {
@@ -24,6 +34,13 @@ struct Column {
     std::string label;
     std::string unit;
     Better better = Better::Lower;
+    /// With them, a plot of dots shows it on a logarithmic axis from one to the other.
+    std::optional<Rims> rims;
+
+    /// Where a plot draws a value.
+    [[nodiscard]] double placeOf(double value) const {
+        return rims ? std::clamp(value, rims->zero, rims->infinity) : value;
+    }
 
     friend bool operator==(const Column&, const Column&) = default;
 };

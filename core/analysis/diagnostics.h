@@ -13,7 +13,7 @@ struct Diagnostic {
     std::string message;
 };
 
-/// The errors and warnings of a log that name a line, as NVRTC, Clang or PoCL spell them.
+/// The errors and warnings of a log that name a line, as NVRTC, Clang, GCC or PoCL spell them.
 std::vector<Diagnostic> diagnosticsOf(std::string_view log);
 
 }  // namespace hone

@@ -56,7 +56,10 @@ Scale Extent::scale(bool allowLogarithmic) const {
 
 Axis axisOf(const Column& column) {
     if (column.kind == Column::Kind::Order) return {.label = "Configurations tried", .whole = true};
-    return {column.label, column.unit, false, column.kind == Column::Kind::Metric};
+    return {.label = column.label,
+            .unit = column.unit,
+            .allowLogarithmic = column.kind == Column::Kind::Metric,
+            .rims = column.rims};
 }
 
 Scale categoryScale(std::size_t count) {
@@ -66,6 +69,15 @@ Scale categoryScale(std::size_t count) {
 std::optional<std::size_t> Density::cellAt(double x, double y) const {
     if (!region.contains(x, y)) return std::nullopt;
     return region.y.partOf(y, lines) * columns + region.x.partOf(x, columns);
+}
+
+void nameBaseline(Figure& figure, const Dataset& data) {
+    if (!data.baseline) return;
+    const std::string& device = data.baseline->table.run().device;
+    if (device == data.table.run().device) return;
+    for (Series& series : figure.series) {
+        if (series.tone == Tone::Baseline && !series.name.empty()) series.name += " on " + device;
+    }
 }
 
 Figure figureOfNothing(const Dataset& data) {

@@ -56,6 +56,8 @@ struct Axis {
     /// Names for the positions 0, 1, 2 and so on, shown in place of numbers.
     std::vector<std::string> categories;
     bool hidden = false;
+    /// Ticks that read 0 and ∞, with none beyond them.
+    std::optional<Rims> rims;
 };
 
 Axis axisOf(const Column& column);
@@ -175,6 +177,9 @@ struct Figure {
     /// What the shades of boxes mean, at 0 and at 1.
     std::optional<std::pair<std::string, std::string>> ramp;
 };
+
+/// Puts the baseline's device in the legend, where it is not the run's own.
+void nameBaseline(Figure& figure, const Dataset& data);
 
 /// An empty figure that says why no result counts.
 Figure figureOfNothing(const Dataset& data);

@@ -47,8 +47,8 @@ void addFronts(std::vector<Series>& series, const Dataset& data, const Column& x
     for (const std::vector<Row>& front : paretoFronts(data, x, y)) {
         Series dots = style;
         for (const Row row : front) {
-            dots.marks.push_back(
-                {data.table.metric(row, x.index), data.table.metric(row, y.index)});
+            dots.marks.push_back({x.placeOf(data.table.metric(row, x.index)),
+                                  y.placeOf(data.table.metric(row, y.index))});
             if (style.tone != Tone::Baseline) dots.marks.back().row = row;
         }
         series.push_back({.shape = Series::Shape::Line, .tone = style.tone, .marks = dots.marks});

@@ -10,6 +10,13 @@
 namespace hone {
 namespace {
 
+/// The keys that make an argument something other than memory.
+constexpr std::array<std::pair<const char*, const char*>, 4> rolesByKey{
+    {{"fields", "struct"},
+     {"texture", "texture"},
+     {"tensor_map", "tensor map"},
+     {"value", "scalar"}}};
+
 bool isKeyed(Collection collection) {
     return collection <= Collection::Metrics;
 }
@@ -30,6 +37,38 @@ std::string withNameReplaced(std::string_view expression, std::string_view from,
     return changed;
 }
 
+/// The same between the braces of an option, or of a generator's word.
+std::string withNameReplacedInBraces(std::string_view word, std::string_view from,
+                                     std::string_view to) {
+    std::string changed;
+    for (std::size_t open = 0; (open = word.find('{')) != std::string_view::npos;) {
+        const bool escaped = word.substr(open).starts_with("{{");
+        const std::size_t end = escaped ? open + 2 : std::min(word.find('}', open), word.size());
+        changed += word.substr(0, open);
+        changed += withNameReplaced(word.substr(open, end - open), from, to);
+        word.remove_prefix(end);
+    }
+    return changed += word;
+}
+
+/// Whether a part of a project can name no constant, parameter or metric.
+bool namesNothing(const Node& part, const Node& parent) {
+    static const Names plainKeys{
+        "name",   "access",  "symbol",  "file",       "source",  "unit",     "label", "better",
+        "cache",  "include", "search",  "language",   "default", "compiler", "group", "features",
+        "timing", "memory",  "texture", "tensor_map", "filter",  "edge",     "swap",  "index"};
+    static const Names keyedByUser{"constants", "defines",  "metrics",
+                                   "kernel",    "template", "variants"};
+    // A parameter's values are an expression only where they are no list.
+    if (part.key == "values" || parent.key == "parameters") return part.kind == Node::Kind::List;
+    if (contains(keyedByUser, parent.key)) return false;
+    if (part.key == "template" || part.key == "reference") return part.isText();
+    // A step names the arguments that it passes, and works out only scalars such as int32(n).
+    if (parent.key == "arguments" && parent.kind == Node::Kind::List && part.isText())
+        return isIdentifier(part.text());
+    return contains(plainKeys, part.key);
+}
+
 }  // namespace
 
 ProjectText::ProjectText(std::string text, const std::string& kernel) : m_toml(std::move(text)) {
@@ -37,9 +76,14 @@ ProjectText::ProjectText(std::string text, const std::string& kernel) : m_toml(s
     m_kernel = {"kernel", contains(names, kernel) ? kernel : names.front()};
 }
 
+bool ProjectText::standsAlone() const {
+    const Node* table = m_toml.find(m_kernel);
+    return table != nullptr && table->find("template") == nullptr;
+}
+
 KeyPath ProjectText::pathOf(Collection collection) const {
     static constexpr std::array keys{"constants", "parameters", "metrics", "constraints",
-                                     "limits",    "arguments",  "symbols"};
+                                     "limits",    "arguments",  "buffers", "symbols"};
     return (collection == Collection::Constants ? KeyPath() : m_kernel) /
            keys.at(static_cast<std::size_t>(collection));
 }
@@ -78,7 +122,9 @@ KeyPath ProjectText::resolve(const KeyPath& path) const {
 std::string ProjectText::read(const KeyPath& path, Notation notation) const {
     if (notation == Notation::Name) return path.back().key;
     if (notation == Notation::Role) {
-        if (m_toml.find(resolve(path / "value")) != nullptr) return "scalar";
+        for (const auto& [key, role] : rolesByKey) {
+            if (m_toml.find(resolve(path / key)) != nullptr) return role;
+        }
         return read(path / "local", Notation::Literal) == "true" ? "local" : "buffer";
     }
     const KeyPath spelt = resolve(path);
@@ -155,6 +201,8 @@ void ProjectText::add(Collection collection) {
         return m_toml.append(path, tomlString("True"));
     case Collection::Arguments:
         return m_toml.append(path, filled("argument"));
+    case Collection::Buffers:
+        return m_toml.append(path, filled("buffer"));
     case Collection::Symbols:
         return m_toml.append(path, filled("symbol"));
     }
@@ -193,12 +241,11 @@ void ProjectText::rename(const KeyPath& entry, const std::string& name) {
 
 void ProjectText::renameInExpressions(const KeyPath& path, const std::string& from,
                                       const std::string& to) {
-    static const Names plainText{"name",    "type",   "access",   "symbol", "file",
-                                 "source",  "unit",   "label",    "better", "cache",
-                                 "include", "search", "language", "default"};
     const Node node = *m_toml.find(path);
     if (node.isText()) {
-        const std::string changed = withNameReplaced(node.text(), from, to);
+        const std::string changed = node.key == "options" || node.key == "generator"
+                                        ? withNameReplacedInBraces(node.text(), from, to)
+                                        : withNameReplaced(node.text(), from, to);
         if (changed != node.text() && !node.text().ends_with(".npy")) {
             m_toml.set(path, tomlString(changed));
         }
@@ -206,17 +253,17 @@ void ProjectText::renameInExpressions(const KeyPath& path, const std::string& fr
     }
     for (std::size_t index = 0; const Node& child : node.children) {
         const KeyPath inner = node.kind == Node::Kind::List ? path / index++ : path / child.key;
-        // A parameter's values are an expression only where they are no list.
-        const bool areValues = child.key == "values" || node.key == "parameters";
-        const bool isPlain =
-            areValues ? child.kind == Node::Kind::List : contains(plainText, child.key);
-        if (!isPlain) renameInExpressions(inner, from, to);
+        if (!namesNothing(child, node)) renameInExpressions(inner, from, to);
+        // A kernel's own constant goes on standing in for the project's.
+        if (node.key == "constants" && child.key == from && from != to) m_toml.rename(inner, to);
     }
 }
 
 void ProjectText::setRole(const KeyPath& argument, std::string_view role) {
     if (role == read(argument, Notation::Role)) return;
     const Node table = *m_toml.find(argument);
+    if (table.find("type") == nullptr && read(argument, Notation::Role) != "buffer")
+        throw InputError("a struct or a view changes its kind only in the project's text");
     for (const Node& member : table.members()) {
         const bool stays = member.key == "name" || member.key == "type" ||
                            (member.key == "size" && role != "scalar");

@@ -13,6 +13,7 @@ enum class Collection : std::uint8_t {
     Constraints,
     Limits,
     Arguments,
+    Buffers,
     Symbols,
 };
 
@@ -28,6 +29,9 @@ public:
 
     [[nodiscard]] const std::string& text() const { return m_toml.text(); }
     [[nodiscard]] const KeyPath& kernel() const { return m_kernel; }
+    /// False for a variant and for a kernel with a template. Their keys are spread over tables that
+    /// others share, so the rest of this class is not for them.
+    [[nodiscard]] bool standsAlone() const;
     [[nodiscard]] KeyPath pathOf(Collection collection) const;
     [[nodiscard]] std::vector<KeyPath> entries(Collection collection) const;
     /// The path as the text spells it.

@@ -62,6 +62,14 @@ bool isHostCode(const Function& function) {
     return !function.isKernel && (launches || function.name == "main");
 }
 
+/// False for the names in Hone's own headers.
+bool isUsersName(const std::string& name, const Source& source) {
+    return !lowerCase(name).starts_with("hone_") &&
+           std::ranges::any_of(source.files, [&](const SourceFile& file) {
+               return file.content.find(name) != std::string::npos;
+           });
+}
+
 struct ReadSource {
     Guess guess;
     std::vector<Macro> macros;
@@ -70,12 +78,25 @@ struct ReadSource {
 
 ReadSource readSource(const fs::path& file, const LoadOptions& options) {
     const std::optional<Language> language = languageOf(file);
-    if (!language) throw InputError({file}, "a kernel file ends in .cu for CUDA or .cl for OpenCL");
+    if (!language)
+        throw InputError({file},
+                         "a kernel file ends in .cu for CUDA, .hip for HIP, .cl for OpenCL or "
+                         ".kernel for portable source");
+    if (isHost(*language)) {
+        throw InputError(
+            {file},
+            fmt::format("Hone proposes projects only for GPU kernels, and this is {}; start from a "
+                        "copy of the {} example's project",
+                        labelOf(*language), language == Language::Fortran ? "fortran" : "openmp"));
+    }
     Names ignored;
-    const std::vector<Tokens> lines = tokenizeLines(
-        loadSource(ProjectFiles(file, options), {file.filename(), {}, *language}, ignored)->text);
-    ReadSource source{{.isCuda = language == Language::Cuda}, surveyMacros(lines)};
+    const auto loaded =
+        loadSource(ProjectFiles(file, options), {file.filename(), {}, *language}, ignored);
+    const std::vector<Tokens> lines = tokenizeLines(loaded->text);
+    // HIP and portable source are read as the CUDA that they also are.
+    ReadSource source{{.isCuda = language != Language::OpenCl}, surveyMacros(lines)};
     auto& [guess, macros, kernels] = source;
+    std::erase_if(macros, [&](const Macro& macro) { return !isUsersName(macro.name, *loaded); });
     std::map<std::string, std::int64_t> values;
     for (const Macro& macro : macros) {
         values[macro.name] = guess.quantities.emplace_back(quantityOf(macro)).value;
@@ -142,9 +163,12 @@ void guessProject(Proposal& proposal, ReadSource& source, const std::string& ent
     guessData(guess);
 
     if (std::ranges::any_of(guess.declared.functions, isHostCode)) {
-        guess.notes.emplace_back(
+        guess.notes.push_back(fmt::format(
             "The file has host code, which the run-time compiler rejects. Put that, and its "
-            "#include lines, under #ifndef __CUDACC_RTC__.");
+            "#include lines, under {}.",
+            languageOf(proposal.source) == Language::Cuda
+                ? "#ifndef __CUDACC_RTC__"
+                : "#if !defined(__CUDACC_RTC__) && !defined(__HIPCC_RTC__)"));
     }
     for (const std::string& name : proposal.fixedMacros) {
         guess.notes.push_back(fmt::format(

@@ -34,7 +34,7 @@ struct Proposal {
 /// The kernels of a source, the likeliest to be worth tuning first. Throws InputError for none.
 std::vector<std::string> listKernels(const std::filesystem::path& source);
 
-/// Guesses a project from a CUDA or OpenCL source. It runs and writes nothing. Throws InputError.
+/// Guesses a project from a GPU kernel's source. It runs and writes nothing. Throws InputError.
 Proposal proposeProject(const ProposalRequest& request);
 
 /// Writes the project, and the guarded source if there is one. Throws InputError where the project

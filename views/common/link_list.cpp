@@ -15,13 +15,17 @@ constexpr int noteRole = Qt::AccessibleDescriptionRole;
 constexpr int targetRole = Qt::UserRole;
 constexpr int linkPadding = 8;
 
+int linkHeight(const QFontMetrics& letters) {
+    return 2 * (letters.height() + linkPadding);
+}
+
 class LinkDelegate : public QStyledItemDelegate {
 public:
     using QStyledItemDelegate::QStyledItemDelegate;
 
     [[nodiscard]] QSize sizeHint(const QStyleOptionViewItem& option,
                                  const QModelIndex& /*index*/) const override {
-        return {0, 2 * (option.fontMetrics.height() + linkPadding)};
+        return {0, linkHeight(option.fontMetrics)};
     }
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option,
@@ -62,6 +66,15 @@ void LinkList::addLink(const QString& title, const QString& note, const QString&
     link->setData(noteRole, note);
     link->setData(targetRole, target);
     link->setToolTip(asTooltip(note));
+}
+
+void LinkList::setEmptyText(QString text) {
+    m_emptyText = std::move(text);
+    viewport()->update();
+}
+
+void LinkList::setVisibleLinks(int count) {
+    setFixedHeight(count * linkHeight(fontMetrics()) + 2 * linkPadding);
 }
 
 void LinkList::paintEvent(QPaintEvent* event) {

@@ -12,6 +12,9 @@ public:
     LinkList(const QString& name, QString emptyText);
 
     void addLink(const QString& title, const QString& note, const QString& target);
+    void setEmptyText(QString text);
+    /// Fixes its height.
+    void setVisibleLinks(int count);
 
 signals:
     void chosen(const QString& target);

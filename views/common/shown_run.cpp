@@ -51,8 +51,12 @@ void ShownRun::show(ResultTable table, std::filesystem::path database) {
 }
 
 void ShownRun::update(ResultTable table) {
+    if (table.run().uuid != m_newest.run().uuid) {
+        emit otherRunChanged();
+        return;
+    }
     // A run that was loaded from the database while it goes on can be ahead of its updates.
-    if (table.run().uuid != m_newest.run().uuid || table.size() < m_newest.size()) return;
+    if (table.size() < m_newest.size()) return;
     m_newest = std::move(table);
     applyFilter();
 }

@@ -22,7 +22,7 @@ public:
 
     /// Turns to another run, with nothing selected and no filter.
     void show(ResultTable table, std::filesystem::path database);
-    /// A later state of a run; ignored unless that run is shown.
+    /// A later state of a run, which replaces the one shown if it is of that run.
     void update(ResultTable table);
     void select(RowSet rows, std::optional<Row> current);
     /// Hides the results for which an expression doesn't hold. An empty or a faulty one hides none.
@@ -36,6 +36,8 @@ public:
 signals:
     void runChanged();
     void resultsChanged();
+    /// A run that is not shown has new results.
+    void otherRunChanged();
     void selectionChanged();
     void baselineChanged();
     /// What is wrong with the filter; empty once nothing is.

@@ -2,6 +2,9 @@
 
 #include <QWidget>
 
+#include "core/project/language.h"
+
+class QComboBox;
 class QLabel;
 class QPlainTextEdit;
 
@@ -9,7 +12,7 @@ namespace hone {
 
 struct Inspection;
 
-/// What the compiler made of one configuration: its resources, and its PTX or the log.
+/// What the compiler made of one configuration: its resources, and its assembly or the log.
 class CompiledView : public QWidget {
     Q_OBJECT
 
@@ -20,8 +23,22 @@ public:
     void showInspection(const QString& configuration, const Inspection& inspection);
     /// Why there is nothing to show.
     void showReason(const QString& reason);
+    /// Lists the targets that suit a language. The choice stays for as long as they do.
+    void offerTargets(Language language);
+    /// Such as sm_90 or gfx942; empty for the toolbar's device.
+    [[nodiscard]] const std::string& target() const { return m_chosenTarget; }
+
+signals:
+    void targetChosen();
 
 private:
+    void chooseTarget();
+
+    QWidget* m_targetRow;
+    QComboBox* m_target;
+    QStringList m_offered;
+    std::string m_chosenTarget;
+    QLabel* m_note;
     QLabel* m_configuration;
     QLabel* m_resources;
     QPlainTextEdit* m_code;

@@ -1,8 +1,11 @@
 #include "views/editor/lexers.h"
 
 #include <Qsci/qscilexercpp.h>
+#include <Qsci/qscilexerfortran.h>
 #include <Qsci/qscilexerpython.h>
 
+#include "core/base/text.h"
+#include "core/project/language.h"
 #include "views/common/theme.h"
 
 namespace hone {
@@ -12,7 +15,9 @@ constexpr const char* kernelKeywords =
     " alignas constexpr decltype noexcept nullptr static_assert"
     " __device__ __global__ __host__ __shared__ __constant__ __managed__ __restrict__"
     " __forceinline__ __noinline__ __launch_bounds__ __align__ __attribute__"
-    " __kernel __global __local __constant __private kernel global local constant restrict";
+    " __kernel __global __local __constant __private kernel global local constant restrict"
+    " __grid_constant__ HONE_KERNEL HONE_FUNCTION HONE_GLOBAL HONE_LOCAL HONE_SHARED HONE_CONSTANT"
+    " HONE_RESTRICT HONE_ALIGNED HONE_LAUNCH_BOUNDS HONE_LAUNCH_BOUNDS_RESIDENT";
 
 constexpr const char* kernelBuiltins =
     "threadIdx blockIdx blockDim gridDim warpSize __syncthreads __syncwarp __threadfence __ldg"
@@ -24,6 +29,9 @@ constexpr const char* kernelBuiltins =
     " HIP_DYNAMIC_SHARED HIP_KERNEL_NAME HIP_SYMBOL"
     " get_global_id get_global_size get_local_id get_local_size get_group_id get_num_groups"
     " barrier mem_fence CLK_LOCAL_MEM_FENCE CLK_GLOBAL_MEM_FENCE"
+    " HONE_THREAD_IN_BLOCK HONE_BLOCK_THREADS HONE_SUBGROUP HONE_SUBGROUPS HONE_SUBGROUP_SIZE"
+    " HONE_LANE HONE_PACK hone_barrier hone_fence hone_start_early"
+    " hone_int8 hone_int16 hone_int32 hone_int64 hone_uint8 hone_uint16 hone_uint32 hone_uint64"
     " size_t uchar ushort uint ulong half __half dim3";
 
 QByteArray vectorTypes() {
@@ -36,14 +44,22 @@ QByteArray vectorTypes() {
     return names;
 }
 
-/// CUDA, HIP and OpenCL C.
+QByteArray portableIndices() {
+    QByteArray names;
+    for (const char* index : {"THREAD", "BLOCK", "BLOCK_SIZE", "GRID_SIZE", "INDEX", "INDEX64"}) {
+        for (const char* axis : {"_X", "_Y", "_Z"}) names += QByteArray(" HONE_") + index + axis;
+    }
+    return names;
+}
+
+/// C, C++ and the kernel languages that come from them.
 class KernelLexer : public QsciLexerCPP {
 public:
     using QsciLexerCPP::QsciLexerCPP;
 
     [[nodiscard]] const char* keywords(int set) const override {
         static const QByteArray language = QByteArray(QsciLexerCPP::keywords(1)) + kernelKeywords;
-        static const QByteArray library = kernelBuiltins + vectorTypes();
+        static const QByteArray library = kernelBuiltins + vectorTypes() + portableIndices();
         if (set == 1) return language.constData();
         return set == 2 ? library.constData() : nullptr;
     }
@@ -69,7 +85,10 @@ public:
 
 QsciLexer* makeLexer(const std::filesystem::path& file, QObject* parent) {
     if (file.extension() == ".toml" || file.extension() == ".json") return new ProjectLexer(parent);
-    return new KernelLexer(parent);
+    if (file.extension() == ".py") return new QsciLexerPython(parent);
+    if (languageOf(file) != Language::Fortran) return new KernelLexer(parent);
+    const bool fixedForm = lowerCase(file.extension().string()) == ".f";
+    return fixedForm ? new QsciLexerFortran77(parent) : new QsciLexerFortran(parent);
 }
 
 void styleLexer(QsciLexer& lexer, const QPalette& palette) {
@@ -100,6 +119,14 @@ void styleLexer(QsciLexer& lexer, const QPalette& palette) {
         paint(number, {Cpp::Number});
         paint(string, {Cpp::DoubleQuotedString, Cpp::SingleQuotedString, Cpp::RawString});
         paint(directive, {Cpp::PreProcessor});
+    } else if (qobject_cast<QsciLexerFortran77*>(&lexer) != nullptr) {
+        using Fortran = QsciLexerFortran77;
+        paint(comment, {Fortran::Comment});
+        paint(keyword, {Fortran::Keyword, Fortran::DottedOperator});
+        paint(builtin, {Fortran::IntrinsicFunction, Fortran::ExtendedFunction});
+        paint(number, {Fortran::Number, Fortran::Label});
+        paint(string, {Fortran::DoubleQuotedString, Fortran::SingleQuotedString});
+        paint(directive, {Fortran::PreProcessor});
     } else {
         using Python = QsciLexerPython;
         paint(comment, {Python::Comment, Python::CommentBlock});

@@ -93,8 +93,8 @@ QWidget* FormRow::makeTitles(const RowSpec& spec) {
     line->setContentsMargins({});
     line->setSpacing(0);
     for (const FieldSpec& column : spec.columns) {
-        if (column.roles == QStringList{"scalar"}) continue;
-        const bool shared = column.roles.contains("local");
+        if (!column.roles.isEmpty() && !column.roles.contains("buffer")) continue;
+        const bool shared = column.key == KeyPath{"size"} && column.roles.contains("local");
         QLabel* title = makePlainLabel(shared ? tr("Size or value") : column.label);
         title->setForegroundRole(QPalette::PlaceholderText);
         title->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);

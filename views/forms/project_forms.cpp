@@ -111,6 +111,12 @@ void ProjectForms::refresh() {
                 QString::fromStdString(error.cause()));
         return;
     }
+    if (!project->standsAlone()) {
+        explain(tr("%1 is a variant or has a template, so it shares its keys with other kernels. "
+                   "It has no forms: edit the project's text, in the tab of its file.")
+                    .arg(QString::fromStdString(project->kernel().back().key)));
+        return;
+    }
     QWidgetList order;
     for (FormSection* section : m_sections) {
         section->showProject(*project);
@@ -137,7 +143,8 @@ void ProjectForms::apply(const KeyPath& place, const ProjectChange& change) {
     std::string changed;
     try {
         ProjectText project(m_text, m_options.kernel);
-        change(project);
+        // A field that is put out of sight hands over what was typed, whatever is shown by then.
+        if (project.standsAlone()) change(project);
         changed = project.text();
     } catch (const InputError& refusal) {
         m_reviewing.cancel();

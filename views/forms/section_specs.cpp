@@ -1,5 +1,6 @@
 #include "views/forms/section_specs.h"
 
+#include "core/project/language.h"
 #include "core/search/strategy.h"
 
 namespace hone {
@@ -45,7 +46,8 @@ std::vector<FieldSpec> dataColumns() {
     return {requiredField("Name", {"name"}, "Its name in expressions and saved files.", 4,
                           Notation::Text),
             requiredField("Type", {"type"},
-                          "Of one element: float32, int64, float32x4, or a C name such as double.",
+                          "Of one element: float32, bfloat16, float8_e4m3, int64, float32x4,\n"
+                          "a C name such as double, or a parameter whose values are types.",
                           3, Notation::Text),
             {.label = "Size",
              .key = {"size"},
@@ -153,37 +155,126 @@ SectionSpec launchSection() {
                          {"Shared bytes", {"shared_bytes"}, "Dynamic shared memory.", "0"}}};
 }
 
+SectionSpec furtherLaunchSection() {
+    return {.title = "Clusters and threads",
+            .tip = "Launches that only some devices have.",
+            .settings = {{"Cluster",
+                          {"cluster"},
+                          "Blocks of a thread-block cluster, for each axis.",
+                          "none",
+                          Notation::List},
+                         {"Cooperative",
+                          {"cooperative"},
+                          "true launches so that the whole grid can synchronise.",
+                          "false",
+                          Notation::Literal},
+                         {"Starts early",
+                          {"starts_early"},
+                          "true lets it start before the launch ahead of it ends.\nIt must call "
+                          "hone_start_early() first.",
+                          "false",
+                          Notation::Literal},
+                         {"OpenMP threads",
+                          {"threads"},
+                          "Of a host function. It may name parameters.",
+                          "the runtime's"}}};
+}
+
+SectionSpec compilingSection() {
+    QStringList languages{QString()};
+    for (const std::string_view name : languageNames) languages << QString::fromUtf8(name);
+    return {.title = "Compiling",
+            .tip = "What the source is, and what compiles it.",
+            .settings = {
+                choiceField("Language", {"language"}, "It decides which devices run the kernel.",
+                            "from the extension", languages),
+                choiceField("Compiler", {"compiler"},
+                            "For sources that the run-time compiler rejects,\nand for host code "
+                            "that drives a GPU.",
+                            "Hone's choice", {"", "nvcc", "hipcc"})}};
+}
+
+FieldSpec memoryField() {
+    return choiceField("Memory", {"memory"},
+                       "Pinned is page-locked host memory that the device can reach.", "device",
+                       {"", "pinned"});
+}
+
+FieldSpec accessField() {
+    return choiceField(
+        "Access", {"access"},
+        "What the kernel does with it. Only what it writes is checked,\nand nothing of scratch.",
+        "as the fill implies", {"", "read", "write", "read_write", "scratch"});
+}
+
+std::vector<FieldSpec> viewFields() {
+    return {forRoles(requiredField("Texture of", {"texture"}, "The buffer that it reads.", 1,
+                                   Notation::Text),
+                     {"texture"}),
+            forRoles(requiredField("Map of", {"tensor_map"}, "The buffer that it describes.", 1,
+                                   Notation::Text),
+                     {"tensor map"}),
+            forRoles({"Shape",
+                      {"shape"},
+                      "Elements along each axis, the contiguous one first.",
+                      {},
+                      Notation::List},
+                     {"texture", "tensor map"}),
+            forRoles({"Box", {"box"}, "The tile that one copy moves.", {}, Notation::List},
+                     {"tensor map"}),
+            forRoles({"Swizzle", {"swizzle"}, "0, 32, 64 or 128 bytes.", "0"}, {"tensor map"}),
+            forRoles(choiceField("Filter", {"filter"}, "What a read between elements gives.",
+                                 "point", {"", "linear"}),
+                     {"texture"}),
+            forRoles(choiceField("Edge", {"edge"}, "What a read outside its shape gives.", "clamp",
+                                 {"", "border", "wrap", "mirror"}),
+                     {"texture"})};
+}
+
 SectionSpec argumentsSection() {
+    const QStringList plainRoles{"buffer", "scalar", "local"};
     std::vector<FieldSpec> columns = dataColumns();
+    columns[1].roles = plainRoles;
     columns[2].roles = {"buffer", "local"};
     columns[3].roles = {"buffer"};
     columns.push_back(forRoles(
         requiredField("Value", {"value"}, "It may name constants and parameters.", 9), {"scalar"}));
-    return {
-        .title = "Arguments",
-        .tip = "The kernel's arguments, in the order of its signature.",
-        .startsOpen = true,
-        .collection = Collection::Arguments,
-        .noun = "argument",
-        .row = {.columns = std::move(columns),
-                .details = {choiceField("Kind", {},
-                                        "A pointer to device memory, a value, or OpenCL's local "
-                                        "memory.",
-                                        {}, {"buffer", "scalar", "local"}, Notation::Role),
-                            forRoles(choiceField("Access", {"access"},
-                                                 "What the kernel does with it. Only what it "
-                                                 "writes is checked.",
-                                                 "as the fill implies",
-                                                 {"", "read", "write", "read_write"}),
-                                     {"buffer"}),
-                            forRoles(seedField(), {"buffer"}),
-                            forRoles({"Symbol",
-                                      {"symbol"},
-                                      "A CUDA __constant__ variable that gets the same content.",
-                                      "none",
-                                      Notation::Text},
-                                     {"buffer"})},
-                .movable = true}};
+    columns.push_back(forRoles({"Kind",
+                                {},
+                                "A struct's fields are edited in the project's text.",
+                                {},
+                                Notation::Role,
+                                Look::Caption,
+                                12},
+                               {"struct", "texture", "tensor map"}));
+    std::vector<FieldSpec> details{
+        forRoles(choiceField("Kind", {},
+                             "A pointer to device memory, a value, or OpenCL's local memory.", {},
+                             plainRoles, Notation::Role),
+                 plainRoles),
+        forRoles(accessField(), {"buffer"}), forRoles(memoryField(), {"buffer"}),
+        forRoles(seedField(), {"buffer"}),
+        forRoles({"Symbol",
+                  {"symbol"},
+                  "A CUDA __constant__ variable that gets the same content.",
+                  "none",
+                  Notation::Text},
+                 {"buffer"})};
+    std::ranges::move(viewFields(), std::back_inserter(details));
+    return {.title = "Arguments",
+            .tip = "The kernel's arguments, in the order of its signature.",
+            .startsOpen = true,
+            .collection = Collection::Arguments,
+            .noun = "argument",
+            .row = {.columns = std::move(columns), .details = std::move(details), .movable = true}};
+}
+
+SectionSpec buffersSection() {
+    return {.title = "Further buffers",
+            .tip = "Buffers that only textures, tensor maps and steps name.",
+            .collection = Collection::Buffers,
+            .noun = "further buffer",
+            .row = {dataColumns(), {accessField(), memoryField(), seedField()}}};
 }
 
 SectionSpec symbolsSection() {
@@ -235,7 +326,13 @@ SectionSpec checkingSection() {
               {"reference", "source"},
               "The file that holds the reference kernel.",
               "the kernel's file",
-              Notation::Text}},
+              Notation::Text},
+             {.label = "Measure errors",
+              .key = {"errors"},
+              .tip = "Store each result's error against the reference.\nLow-precision types turn "
+                     "this on by themselves.",
+              .notation = Notation::Literal,
+              .look = Look::Flag}},
             "to suit the type and the data"),
         .tables = {"reference", "tolerance"}};
 }
@@ -318,9 +415,10 @@ SectionSpec budgetSection() {
 }  // namespace
 
 std::vector<SectionSpec> sectionSpecs() {
-    return {constantsSection(),  parametersSection(), constraintsSection(), launchSection(),
-            argumentsSection(),  symbolsSection(),    checkingSection(),    metricsSection(),
-            objectivesSection(), budgetSection()};
+    return {constantsSection(),    parametersSection(), constraintsSection(), launchSection(),
+            argumentsSection(),    buffersSection(),    symbolsSection(),     checkingSection(),
+            metricsSection(),      objectivesSection(), budgetSection(),      compilingSection(),
+            furtherLaunchSection()};
 }
 
 }  // namespace hone

@@ -27,6 +27,17 @@ double AxisTicker::getTickStep(const QCPRange& range) {
 }
 
 QVector<double> AxisTicker::createTickVector(double step, const QCPRange& range) {
+    QVector<double> ticks = roundTicks(step, range);
+    if (!m_axis.rims) return ticks;
+    // A number too near a rim would run into its label.
+    const double clearance = std::pow(range.upper / range.lower, 0.7 / tickCount());
+    ticks.removeIf([&](double tick) {
+        return tick < m_axis.rims->zero * clearance || tick > m_axis.rims->infinity / clearance;
+    });
+    return QVector<double>{m_axis.rims->zero} + ticks + QVector<double>{m_axis.rims->infinity};
+}
+
+QVector<double> AxisTicker::roundTicks(double step, const QCPRange& range) {
     const double decades = m_logarithmic ? std::log10(range.upper / range.lower) : 0;
     // Over a short stretch, evenly spaced values read better than the few round ones.
     if (decades < 0.5) return QCPAxisTicker::createTickVector(step, range);
@@ -52,6 +63,8 @@ QString AxisTicker::getTickLabel(double tick, const QLocale& /*locale*/, QChar /
         const bool named = tick >= 0 && tick < static_cast<double>(m_axis.categories.size());
         return named ? QString::fromStdString(m_axis.categories[qRound(tick)]) : QString();
     }
+    if (m_axis.rims && tick == m_axis.rims->zero) return "0";
+    if (m_axis.rims && tick == m_axis.rims->infinity) return "∞";
     return QString::number(tick * m_factor, 'g', 9);
 }
 

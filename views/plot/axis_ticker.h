@@ -21,6 +21,8 @@ protected:
     QString getTickLabel(double tick, const QLocale& locale, QChar format, int precision) override;
 
 private:
+    QVector<double> roundTicks(double step, const QCPRange& range);
+
     Axis m_axis;
     bool m_logarithmic;
     /// From the data's unit to the one shown.

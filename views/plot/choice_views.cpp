@@ -1,6 +1,7 @@
 #include "views/plot/choice_views.h"
 
 #include "core/analysis/effect.h"
+#include "core/analysis/error_plot.h"
 #include "core/analysis/heat_map.h"
 #include "core/analysis/levels.h"
 #include "core/analysis/scatter.h"
@@ -33,10 +34,11 @@ std::vector<Column> metricsToPlot(const ResultTable& table) {
 }  // namespace
 
 ChoiceView::ChoiceView(ShownRun& shown, const QString& title, const std::vector<Choice>& choices,
-                       Candidates candidates, Maker maker)
+                       Candidates candidates, Maker maker, std::string withoutCandidates)
     : PlotView(shown, title),
       m_candidates(std::move(candidates)),
-      m_makerOfColumns(std::move(maker)) {
+      m_makerOfColumns(std::move(maker)),
+      m_withoutCandidates(std::move(withoutCandidates)) {
     for (const Choice& choice : choices) {
         auto* box = new ColumnBox;
         addOption(choice.label, box);
@@ -65,10 +67,11 @@ void ChoiceView::useChosenColumns() {
     for (const auto& [box, suggested] : m_boxes) {
         if (const std::optional<Column> column = box->chosen()) chosen.push_back(*column);
     }
-    setMaker([chosen, maker = m_makerOfColumns](const Dataset& results, const Viewport& area) {
+    setMaker([chosen, maker = m_makerOfColumns, excuse = m_withoutCandidates](
+                 const Dataset& results, const Viewport& area) {
         if (!chosen.empty()) return maker(results, area, chosen);
         if (results.table.empty()) return figureOfNothing(results);
-        return Figure{.emptyText = "This run has nothing to choose from for this plot."};
+        return Figure{.emptyText = excuse};
     });
 }
 
@@ -92,6 +95,16 @@ PlotView* makeScatterView(ShownRun& shown) {
                           [](const Dataset& results, const Viewport& area, const auto& chosen) {
                               return scatterFigure(results, area, chosen[0], chosen[1]);
                           });
+}
+
+PlotView* makeErrorView(ShownRun& shown) {
+    return new ChoiceView(
+        shown, ChoiceView::tr("Error"), {{ChoiceView::tr("Measure")}}, errorColumns,
+        [](const Dataset& results, const Viewport& area, const auto& chosen) {
+            return errorFigure(results, area, chosen[0]);
+        },
+        "This run has no errors to plot. Hone measures them where a type is a parameter or a float "
+        "of under 32 bits, or with errors = true in the project.");
 }
 
 }  // namespace hone

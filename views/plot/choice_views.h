@@ -21,8 +21,11 @@ public:
     using Maker =
         std::function<Figure(const Dataset&, const Viewport&, const std::vector<Column>&)>;
 
-    ChoiceView(ShownRun& shown, const QString& title, const std::vector<Choice>& choices,
-               Candidates candidates, Maker maker);
+    /// `withoutCandidates` is shown for a run that has none.
+    ChoiceView(
+        ShownRun& shown, const QString& title, const std::vector<Choice>& choices,
+        Candidates candidates, Maker maker,
+        std::string withoutCandidates = "This run has nothing to choose from for this plot.");
 
 private:
     /// Returns whether a choice changed.
@@ -31,11 +34,13 @@ private:
 
     Candidates m_candidates;
     Maker m_makerOfColumns;
+    std::string m_withoutCandidates;
     std::vector<std::pair<ColumnBox*, std::size_t>> m_boxes;
 };
 
 PlotView* makeEffectView(ShownRun& shown);
 PlotView* makeHeatMapView(ShownRun& shown);
 PlotView* makeScatterView(ShownRun& shown);
+PlotView* makeErrorView(ShownRun& shown);
 
 }  // namespace hone

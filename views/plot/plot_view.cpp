@@ -124,9 +124,13 @@ void PlotView::refresh() {
 }
 
 void PlotView::makeFigure() {
-    m_figureJob.start([maker = m_maker, results = m_shown.data(),
-                       area = viewport()] { return maker(results, area); },
-                      [this](Figure figure) { display(std::move(figure)); });
+    m_figureJob.start(
+        [maker = m_maker, results = m_shown.data(), area = viewport()] {
+            Figure figure = maker(results, area);
+            nameBaseline(figure, results);
+            return figure;
+        },
+        [this](Figure figure) { display(std::move(figure)); });
 }
 
 void PlotView::showAll() {

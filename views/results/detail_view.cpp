@@ -10,6 +10,19 @@
 namespace hone {
 namespace {
 
+std::string stepsText(std::span<const StepTime> steps) {
+    if (steps.empty()) return {};
+    double total = 0;
+    for (const StepTime& step : steps) total += step.milliseconds;
+    std::string text = "\nSteps, each timed by itself:\n";
+    for (const StepTime& step : steps) {
+        text += fmt::format("  {:<16} {:>4} ×  {:>10}  {:3.0f}%\n", step.entry, step.launches,
+                            formatMilliseconds(step.milliseconds),
+                            total > 0 ? 100 * step.milliseconds / total : 0);
+    }
+    return text;
+}
+
 std::string detailText(const Dataset& results, Row row, const ResultDetail& detail) {
     const ResultTable& table = results.table;
     const std::optional<Row> earlier = rowInBaseline(results, row);
@@ -18,11 +31,12 @@ std::string detailText(const Dataset& results, Row row, const ResultDetail& deta
         fmt::format("#{} {}\n", row + 1, describe(run.parameters, table.configuration(row)));
     if (!detail.message.empty()) text += detail.message + "\n";
     if (!detail.log.empty()) text += "\n" + std::string(trimmed(detail.log)) + "\n";
+    text += stepsText(detail.steps);
     for (const Column& column : tableColumns(run)) {
         if (column.kind == Column::Kind::Order || column.kind == Column::Kind::Parameter) continue;
         const std::string value = textOf(table, column, row);
         if (value.empty()) continue;
-        text += fmt::format("\n{:<16} {}", column.label, value);
+        text += fmt::format("\n{:<20} {}", column.label, value);
         if (!earlier || column.kind != Column::Kind::Metric) continue;
         const ResultTable& baseline = results.baseline->table;
         const std::optional<Column> same = sameColumn(column, run, baseline.run());

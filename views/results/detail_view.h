@@ -7,7 +7,7 @@
 
 namespace hone {
 
-/// Everything about the current result: why it failed, its configuration, metrics and log.
+/// Everything about the current result: why it failed, its configuration, steps, metrics and log.
 class DetailView : public QPlainTextEdit {
     Q_OBJECT
 

@@ -3,6 +3,7 @@
 
 #include "core/authoring/guessing/macros.h"
 #include "core/authoring/guessing/name_hints.h"
+#include "core/base/text.h"
 #include "core/compile/condition.h"
 
 namespace hone::guessing {
@@ -16,6 +17,11 @@ public:
                         {"__CUDACC_RTC__", {{"1"}}},
                         {"__CUDA_ARCH__", {{"800"}}},
                         {"__cplusplus", {{"201703"}}}};
+            for (const std::string name : {"ThreadIdx", "BlockIdx", "BlockDim", "GridDim"}) {
+                for (const char* axis : {"x", "y", "z"})
+                    m_macros["hip" + name + "_" + axis] = {
+                        {lowerCase(name.substr(0, 1)) + name.substr(1), ".", axis}};
+            }
         } else {
             m_macros = {{"__OPENCL_VERSION__", {{"120"}}}, {"cl_khr_fp64", {{"1"}}}};
         }

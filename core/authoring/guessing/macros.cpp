@@ -10,8 +10,9 @@ namespace {
 
 bool belongsToCompiler(const std::string& name) {
     for (const char* prefix :
-         {"_", "CL_", "CLK_", "cl_", "M_PI", "M_E", "M_L", "M_SQRT", "M_1_", "M_2_", "FLT_", "DBL_",
-          "HALF_", "CUDA", "cuda", "memory_", "EXIT_"}) {
+         {"_",      "CL_",  "CLK_",      "cl_",      "M_PI",    "M_E",     "M_L",
+          "M_SQRT", "M_1_", "M_2_",      "FLT_",     "DBL_",    "HALF_",   "CUDA",
+          "cuda",   "HIP_", "hipThread", "hipBlock", "hipGrid", "memory_", "EXIT_"}) {
         if (name.starts_with(prefix)) return true;
     }
     const std::string stem = lowerCase(name.substr(0, name.rfind('_')));

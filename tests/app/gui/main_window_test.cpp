@@ -106,7 +106,7 @@ TEST_CASE_METHOD(Workbench, "an earlier run is pinned as the baseline, and shown
 
 TEST_CASE_METHOD(Workbench,
                  "every plot draws a real run, and a cause of failure leads to its results") {
-    open(twiceProject("range(6)"));
+    open(twiceProject("range(6)") + "errors = true\n");
     press("Run");
     awaitEnd();
     for (const PlotView* plot : window.findChildren<PlotView*>()) {

@@ -13,10 +13,10 @@ TEST_CASE_METHOD(Workbench, "an example opens as a copy, which then is a recent 
     const auto& found = child<QLabel>(window, "Devices found");
     REQUIRE(eventually([&] { return found.text().contains("opencl:0"); }));
     auto& examples = child<LinkList>(window, "Examples");
-    REQUIRE(examples.count() == 4);
+    REQUIRE(eventually([&] { return examples.count() > 0; }));
     folder.write("stencil/stencil.cl", "// mine");
     folder.write("stencil/stencil.cu", "// mine");
-    clickLine(examples, 3);
+    clickLine(examples, examples.row(examples.findItems("stencil", Qt::MatchStartsWith).at(0)));
     choosePath(folder.path());
     REQUIRE(eventually([&] { return button("Run").isEnabled(); }));
     CHECK(editor().file().parent_path() == folder.path() / "stencil");

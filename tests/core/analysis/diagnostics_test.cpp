@@ -25,3 +25,12 @@ TEST_CASE("a warning is not an error") {
     CHECK_FALSE(found[0].isError);
     CHECK_FALSE(found[1].isError);
 }
+
+TEST_CASE("gfortran's errors are found") {
+    const std::vector<Diagnostic> found =
+        diagnosticsOf("k.f90:7:12: Error: Symbol has no type\nk.f90:2:1: Warning: Unused");
+    REQUIRE(found.size() == 2);
+    CHECK(found[0].location.line == 7);
+    CHECK(found[0].isError);
+    CHECK_FALSE(found[1].isError);
+}

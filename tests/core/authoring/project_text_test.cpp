@@ -3,6 +3,7 @@
 #include <catch2/catch.hpp>
 
 #include "core/authoring/review.h"
+#include "core/base/files.h"
 #include "tests/support/environment.h"
 
 using namespace hone;
@@ -109,4 +110,53 @@ TEST_CASE_METHOD(Sample, "a review blames one value of a line, and still counts"
     CHECK((found.problems[0].path == size));
     CHECK_THAT(found.problems[0].cause, Contains("unknown name 'm'"));
     CHECK(found.valid.value_or(Count()).value == 2);
+}
+
+TEST_CASE(
+    "a new name reaches types, braces and scalars of steps, and nothing that only looks like it") {
+    ProjectText project(R"toml(constants = { n = 4, filter = "2 * n" }
+[kernel.k]
+generator = ["python3", "n.py", "--n={n + 1}", "{{n}}"]
+constants = { n = 8 }
+parameters = { real = ["float", "double"] }
+steps = [{ entry = "a", arguments = ["n", "int32(n)"] }, { swap = ["n", "m"] }]
+arguments = [{ name = "n", type = "real", size = "n" }, { name = "t", texture = "n" }]
+)toml",
+                        "k");
+    project.write({"constants", "n"}, Notation::Name, "size");
+    project.write({"kernel", "k", "parameters", "real"}, Notation::Name, "storage");
+    CHECK(project.text() == R"toml(constants = { size = 4, filter = "2 * size" }
+[kernel.k]
+generator = ["python3", "n.py", "--n={size + 1}", "{{n}}"]
+constants = { size = 8 }
+parameters = { storage = ["float", "double"] }
+steps = [{ entry = "a", arguments = ["n", "int32(size)"] }, { swap = ["n", "m"] }]
+arguments = [{ name = "n", type = "storage", size = "size" }, { name = "t", texture = "n" }]
+)toml");
+    const KeyPath texture = project.entries(Collection::Arguments).at(1);
+    CHECK(project.read(texture, Notation::Role) == "texture");
+    CHECK_THROWS_WITH(project.write(texture, Notation::Role, "buffer"),
+                      Contains("only in the project's text"));
+}
+
+TEST_CASE("variants and kernels with templates don't stand alone") {
+    const std::string text =
+        "[template.t]\n[kernel.plain]\n[kernel.made]\ntemplate = 't'\n[kernel.k.variants.a]\n";
+    CHECK(ProjectText(text, "plain").standsAlone());
+    CHECK_FALSE(ProjectText(text, "made").standsAlone());
+    CHECK_FALSE(ProjectText(text, "k/a").standsAlone());
+}
+
+TEST_CASE("a review finds no fault in any example") {
+    int reviewed = 0;
+    for (const auto& file : std::filesystem::recursive_directory_iterator(test::sourceFolder() /
+                                                                          "resources/examples")) {
+        if (file.path().extension() != ".toml") continue;
+        const ProjectReview review =
+            reviewProject(file, readFile(file), {.kernel = kernelNames(file).front()});
+        for (const ProjectProblem& problem : review.problems)
+            FAIL_CHECK(file.path() << ": " << problem.cause);
+        ++reviewed;
+    }
+    CHECK(reviewed > 10);
 }

@@ -147,7 +147,8 @@ TEST_CASE_METHOD(Proposing, "host code is pointed out") {
 }
 
 TEST_CASE_METHOD(Proposing, "what cannot be proposed is named") {
-    CHECK_THROWS_WITH(propose("k.c", ""), Contains(".cu for CUDA"));
+    CHECK_THROWS_WITH(propose("k.txt", ""), Contains(".cu for CUDA"));
+    CHECK_THROWS_WITH(propose("k.c", ""), Contains("this is C;"));
     CHECK_THROWS_WITH(propose("k.cu", "int main() {}"), Contains("no __global__"));
     CHECK_THROWS_WITH(propose("k.cl", "kernel void k(read_only image2d_t picture) {}"),
                       Contains("'picture' of k has the type 'image2d_t'"));

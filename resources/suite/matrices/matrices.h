@@ -12,7 +12,8 @@
 // A loop over an array that is to stay in registers.
 #define UNROLLED(i, count) _Pragma("unroll") for (int i = 0; i < (count); ++i)
 
-// Starts a copy to shared memory, or stores 0 there if not `inside`. close_copies() ends a batch,
+// start_copy() starts a copy to shared memory, or stores 0 there if not `inside`. start_pair_copy()
+// copies the first `count` of an aligned pair, and clears the rest. close_copies() ends a batch,
 // and await_copies(open) waits for all of the thread's batches but the latest `open`.
 #if HONE_CUDA_ARCH >= 800
 HONE_FUNCTION void start_copy(double* to, Source from, bool inside) {
@@ -21,11 +22,21 @@ HONE_FUNCTION void start_copy(double* to, Source from, bool inside) {
                  : "r"((hone_uint32)__cvta_generic_to_shared(to)), "l"(from), "r"(inside ? 8 : 0)
                  : "memory");
 }
+HONE_FUNCTION void start_pair_copy(double* to, Source from, int count) {
+    asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;"
+                 :
+                 : "r"((hone_uint32)__cvta_generic_to_shared(to)), "l"(from), "r"(8 * count)
+                 : "memory");
+}
 #define close_copies() asm volatile("cp.async.commit_group;" ::: "memory")
 #define await_copies(open) asm volatile("cp.async.wait_group %0;" ::"n"(open) : "memory")
 #else
 HONE_FUNCTION void start_copy(HONE_LOCAL double* to, Source from, bool inside) {
     *to = inside ? *from : 0;
+}
+HONE_FUNCTION void start_pair_copy(HONE_LOCAL double* to, Source from, int count) {
+    start_copy(to, from, count > 0);
+    start_copy(to + 1, from + 1, count > 1);
 }
 #define close_copies() ((void)0)
 #define await_copies(open) ((void)0)

@@ -7,6 +7,7 @@
 #include "stencils.h"
 
 #define FIELDS 3
+#define REGIONS 26
 #define List HONE_GLOBAL const int* HONE_RESTRICT
 
 // Where one field's values start in the buffer of a region whose list is at `start`.

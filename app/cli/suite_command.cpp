@@ -156,7 +156,8 @@ int suiteCommand(SuiteArguments arguments, bool json) {
         fmt::print("{}Results are in {}, as suite run {}.\n", formatReport(run, lines, baseline),
                    options.database.string(), run.id);
     }
-    return exitStatusOf(run.results);
+    for (const std::string& failure : run.failures) fmt::print(stderr, "{}\n", failure);
+    return run.failures.empty() ? exitStatusOf(run.results) : exitFailed;
 }
 
 }  // namespace hone::cli

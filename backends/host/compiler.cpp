@@ -9,6 +9,7 @@
 #include "backends/host/toolchain.h"
 #include "core/base/command.h"
 #include "core/base/files.h"
+#include "core/base/temporary_folder.h"
 #include "core/project/source_lines.h"
 
 namespace hone::host {
@@ -37,17 +38,7 @@ std::string tidyLog(std::string log, const fs::path& folder) {
 /// One build, in a temporary folder of its own.
 class Job {
 public:
-    explicit Job(const Build& build) : m_build(build), m_flags(flagsFor(build)) {
-        std::string name = fs::temp_directory_path() / "hone-host-XXXXXX";
-        if (mkdtemp(name.data()) == nullptr) throw systemError("cannot make " + name);
-        m_folder = name;
-    }
-    ~Job() {
-        std::error_code ignored;
-        remove_all(m_folder, ignored);
-    }
-    Job(const Job&) = delete;
-    Job& operator=(const Job&) = delete;
+    explicit Job(const Build& build) : m_build(build), m_flags(flagsFor(build)) {}
 
     Built run() {
         try {
@@ -60,18 +51,18 @@ public:
             m_built.log += fmt::format("error: {}", error.what());
         }
         if (m_built.status != Status::Ok) m_built.binary = {};
-        m_built.log = tidyLog(m_built.log, m_folder);
+        m_built.log = tidyLog(m_built.log, m_folder.path());
         return std::move(m_built);
     }
 
 private:
     void write(const std::string& name, std::string_view text) const {
-        writeFile(m_folder / name, text, Durability::Unsynced);
+        writeFile(m_folder.path() / name, text, Durability::Unsynced);
     }
 
     /// Returns what the program printed to standard output.
     std::string execute(Words words) {
-        CommandOutput output = runProgram({std::move(words), m_folder});
+        CommandOutput output = runProgram({std::move(words), m_folder.path()});
         m_built.log += output.err;
         if (output.failure.empty()) return std::move(output.out);
         if (!output.failure.starts_with("exit status")) {
@@ -88,9 +79,10 @@ private:
                                  : Words{"-gdwarf-4", "-g1", "-Wl,--no-undefined"};
         execute(m_compiler + Words{"-shared", "-o", "library.so"} + own + inputs + m_flags +
                 Words{"-lm"});
-        if (!exists(m_folder / "library.so")) throw Error("these options yield no shared library");
+        if (!exists(m_folder.path() / "library.so"))
+            throw Error("these options yield no shared library");
         m_built.binary.image =
-            std::make_shared<const std::string>(readFile(m_folder / "library.so"));
+            std::make_shared<const std::string>(readFile(m_folder.path() / "library.so"));
         m_built.binary.imageHash = hashBytes(*m_built.binary.image);
     }
 
@@ -107,8 +99,8 @@ private:
                                ? Words{"-S", "--cuda-device-only"}
                                : Words{"-S"};
         const Words words = m_compiler + mode + Words{"-w", "-o", "code.s", file} + m_flags;
-        if (runProgram({words, m_folder}).failure.empty())
-            m_built.assembly = readFile(m_folder / "code.s");
+        if (runProgram({words, m_folder.path()}).failure.empty())
+            m_built.assembly = readFile(m_folder.path() / "code.s");
     }
 
     /// Or C++.
@@ -177,7 +169,7 @@ private:
     const Build& m_build;
     Words m_flags;
     Words m_compiler;
-    fs::path m_folder;
+    TemporaryFolder m_folder;
     Built m_built;
 };
 

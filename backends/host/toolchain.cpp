@@ -2,11 +2,12 @@
 
 #include <fmt/core.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <fstream>
 #include <set>
+
+#include "core/base/command.h"
 
 namespace hone::host {
 namespace {
@@ -51,27 +52,15 @@ Words wordsOf(std::string_view text) {
     return words;
 }
 
-/// Empty where there is no such program.
-std::string locate(const std::string& program) {
-    if (program.find('/') != std::string::npos)
-        return access(program.c_str(), X_OK) == 0 ? program : "";
-    const std::string path = environment("PATH");
-    for (const std::string_view folder :
-         split(path.empty() ? "/usr/bin:/bin" : std::string_view(path), ':')) {
-        std::string candidate = fmt::format("{}/{}", folder, program);
-        if (access(candidate.c_str(), X_OK) == 0) return candidate;
-    }
-    return "";
-}
-
 Words commandOf(const Tool& tool) {
     const std::string setting = environment(tool.variable);
     if (tool.usualToolkit == nullptr)
         return trimmed(setting).empty() ? Words{tool.program} : wordsOf(setting);
     const std::string inToolkit = fmt::format("/bin/{}", tool.program);
-    if (!setting.empty() && !locate(setting + inToolkit).empty()) return {setting + inToolkit};
+    if (!setting.empty() && !findProgram(setting + inToolkit).empty()) return {setting + inToolkit};
     const std::string usual = tool.usualToolkit + inToolkit;
-    return {locate(tool.program).empty() && !locate(usual).empty() ? usual : tool.program};
+    return {findProgram(tool.program).empty() && !findProgram(usual).empty() ? usual
+                                                                             : tool.program};
 }
 
 /// Whether the source has a directive, header or module of "omp" or "acc".
@@ -131,7 +120,7 @@ Words operator+(Words first, const Words& second) {
 Words compilerCommand(Language language, Toolchain toolchain) {
     const Tool& tool = toolFor(language, toolchain);
     Words command = commandOf(tool);
-    if (locate(command.front()).empty()) {
+    if (findProgram(command.front()).empty()) {
         throw Error(fmt::format("the {} compiler '{}' was not found. {}.", labelOf(language),
                                 command.front(), tool.remedy));
     }
@@ -141,11 +130,13 @@ Words compilerCommand(Language language, Toolchain toolchain) {
 std::string installedCompilers() {
     std::string identity;
     for (const std::string& model : installedGpus()) identity += model + '\n';
+    for (const char* variable : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"})
+        identity += environment(variable) + '\n';
     for (const Tool& tool : tools) {
         // Any word may be the compiler, as in "ccache gcc".
         for (const std::string& word : commandOf(tool)) {
             struct stat file {};
-            stat(locate(word).c_str(), &file);
+            stat(findProgram(word).c_str(), &file);
             identity += fmt::format("{} {} {}\n", word, file.st_size, file.st_mtime);
         }
     }

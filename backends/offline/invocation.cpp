@@ -41,24 +41,15 @@ void checkOption(const std::string& option) {
 
 }  // namespace
 
-Invocation::Invocation(std::filesystem::path program) : m_program(std::move(program)) {
-    std::string pattern = std::filesystem::temp_directory_path() / "offline-XXXXXX";
-    if (mkdtemp(pattern.data()) == nullptr) throw systemError("cannot make a temporary folder");
-    m_folder = pattern;
-}
-
-Invocation::~Invocation() {
-    std::error_code ignored;
-    remove_all(m_folder, ignored);
-}
+Invocation::Invocation(std::filesystem::path program) : m_program(std::move(program)) {}
 
 void Invocation::write(const std::string& name, std::string_view content) const {
-    create_directories((m_folder / name).parent_path());
-    writeFile(m_folder / name, content, Durability::Unsynced);
+    create_directories((m_folder.path() / name).parent_path());
+    writeFile(m_folder.path() / name, content, Durability::Unsynced);
 }
 
 std::string Invocation::read(const std::string& name) const {
-    return exists(m_folder / name) ? readFile(m_folder / name) : "";
+    return exists(m_folder.path() / name) ? readFile(m_folder.path() / name) : "";
 }
 
 void Invocation::run(std::vector<std::string> options, std::initializer_list<const char*> more,
@@ -66,7 +57,7 @@ void Invocation::run(std::vector<std::string> options, std::initializer_list<con
     options.insert(options.begin(), m_program);
     options.insert(options.begin(), launcher.begin(), launcher.end());
     options.insert(options.end(), more.begin(), more.end());
-    const CommandOutput output = runProgram({std::move(options), m_folder});
+    const CommandOutput output = runProgram({std::move(options), m_folder.path()});
     compiled.accepted = output.failure.empty();
     compiled.log += output.err + output.out;
     if (!compiled.accepted && !output.failure.starts_with("exit status"))

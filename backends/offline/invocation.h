@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "backends/compile/translation_unit.h"
+#include "core/base/temporary_folder.h"
 
 namespace hone {
 
@@ -10,9 +11,6 @@ namespace hone {
 class Invocation {
 public:
     explicit Invocation(std::filesystem::path program);
-    ~Invocation();
-    Invocation(const Invocation&) = delete;
-    Invocation& operator=(const Invocation&) = delete;
 
     void write(const std::string& name, std::string_view content) const;
     /// Empty where the compiler left no such file.
@@ -24,7 +22,7 @@ public:
 
 private:
     std::filesystem::path m_program;
-    std::filesystem::path m_folder;
+    TemporaryFolder m_folder;
 };
 
 /// A variable that holds the address of the unit's name at this position, so that the compiler

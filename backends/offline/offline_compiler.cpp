@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include <set>
 
@@ -10,6 +9,7 @@
 #include "backends/hip/rocm.h"
 #include "backends/offline/rejection.h"
 #include "backends/offline/vendors.h"
+#include "core/base/command.h"
 
 namespace hone {
 namespace {
@@ -25,14 +25,7 @@ struct Vendor {
     [[nodiscard]] std::filesystem::path locate() const {
         std::vector<std::filesystem::path> places = folders();
         for (std::filesystem::path& place : places) place /= "bin";
-        if (const char* path = std::getenv("PATH")) {
-            for (const std::string_view place : split(path, ':')) places.emplace_back(place);
-        }
-        for (const std::filesystem::path& place : places) {
-            if (place.is_absolute() && access((place / program).c_str(), X_OK) == 0)
-                return place / program;
-        }
-        return {};
+        return findProgram(program, std::move(places));
     }
 };
 

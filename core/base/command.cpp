@@ -3,9 +3,10 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <poll.h>
-#include <spawn.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 #include <cstring>
@@ -26,39 +27,62 @@ Descriptor makePipe(Descriptor& writing) {
     return Descriptor(ends[0]);
 }
 
+/// In a new process, so it calls only what is safe there. Returns errno if it fails.
+int becomeProgram(const Command& command, char* const* words,
+                  const std::array<Descriptor, 2>& outputs, pid_t parent) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != parent) return ESRCH;
+    if (command.limit) setpgid(0, 0);
+    dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
+    dup2(outputs[0].get(), STDOUT_FILENO);
+    dup2(outputs[1].get(), STDERR_FILENO);
+    close_range(STDERR_FILENO + 1, ~0U, CLOSE_RANGE_CLOEXEC);
+    if (command.folder.empty() || chdir(command.folder.c_str()) == 0) execvp(words[0], words);
+    return errno;
+}
+
+/// It dies with this thread, which posix_spawn() cannot arrange.
 pid_t startProgram(const Command& command, std::array<Descriptor, 2>& outputs) {
     std::array<Descriptor, 2> writing;
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    for (std::size_t at = 0; at < outputs.size(); ++at) {
-        outputs.at(at) = makePipe(writing.at(at));
-        posix_spawn_file_actions_adddup2(&actions, writing.at(at).get(),
-                                         at == 0 ? STDOUT_FILENO : STDERR_FILENO);
-    }
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
-    if (!command.folder.empty())
-        posix_spawn_file_actions_addchdir_np(&actions, command.folder.c_str());
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    if (command.limit) posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-
+    for (std::size_t at = 0; at < outputs.size(); ++at) outputs.at(at) = makePipe(writing.at(at));
     std::vector<std::string> words = command.words;
-    std::vector<char*> pointers;
-    pointers.reserve(words.size() + 1);
-    for (std::string& word : words) pointers.push_back(word.data());
-    pointers.push_back(nullptr);
-    pid_t pid = 0;
-    const int error =
-        posix_spawnp(&pid, pointers.front(), &actions, &attributes, pointers.data(), environ);
-    posix_spawn_file_actions_destroy(&actions);
-    posix_spawnattr_destroy(&attributes);
+    std::vector<char*> pointers(words.size() + 1);
+    std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
+    Descriptor reporting;
+    const Descriptor report = makePipe(reporting);
+    const pid_t parent = getpid();
+    const pid_t pid = fork();
+    int error = errno;
+    if (pid == 0) {
+        error = becomeProgram(command, pointers.data(), writing, parent);
+        _exit(write(reporting.get(), &error, sizeof error) > 0 ? 1 : 2);
+    }
+    reporting = {};
+    if (pid > 0 && read(report.get(), &error, sizeof error) <= 0) return pid;
+    if (pid > 0) waitpid(pid, nullptr, 0);
     errno = error;
-    if (error != 0) throw systemError(fmt::format("cannot start {}", words.front()));
-    return pid;
+    throw systemError(fmt::format("cannot start {}", words.front()));
+}
+
+bool hasEnded(pid_t pid) {
+    siginfo_t end{};
+    return waitid(P_PID, pid, &end, WEXITED | WNOHANG | WNOWAIT) != 0 || end.si_pid != 0;
 }
 
 }  // namespace
+
+std::filesystem::path findProgram(const std::string& name,
+                                  std::vector<std::filesystem::path> folders) {
+    if (name.find('/') != std::string::npos) return access(name.c_str(), X_OK) == 0 ? name : "";
+    const char* path = std::getenv("PATH");
+    for (const std::string_view folder : split(path != nullptr ? path : "/usr/bin:/bin", ':'))
+        folders.emplace_back(folder);
+    for (const std::filesystem::path& folder : folders) {
+        if (folder.is_absolute() && access((folder / name).c_str(), X_OK) == 0)
+            return folder / name;
+    }
+    return {};
+}
 
 std::string describeExit(int status) {
     return WIFSIGNALED(status) ? lowerCase(strsignal(WTERMSIG(status)))
@@ -71,8 +95,9 @@ CommandOutput runProgram(const Command& command) {
     const pid_t pid = startProgram(command, pipes);
     CommandOutput output;
     std::array open{pollfd{pipes[0].get(), POLLIN, 0}, pollfd{pipes[1].get(), POLLIN, 0}};
-    while (output.failure.empty() && (open[0].fd >= 0 || open[1].fd >= 0)) {
-        poll(open.data(), open.size(), command.limit ? 50 : -1);
+    const auto printing = [&] { return open[0].fd >= 0 || open[1].fd >= 0; };
+    while (output.failure.empty() && (printing() || (command.limit && !hasEnded(pid)))) {
+        poll(open.data(), open.size(), !printing() ? 1 : command.limit ? 50 : -1);
         for (pollfd& pipe : open) {
             if (pipe.fd < 0 || pipe.revents == 0) continue;
             std::array<char, 1 << 16> piece;
@@ -83,7 +108,7 @@ CommandOutput runProgram(const Command& command) {
         if (command.limit && watch.elapsed() > *command.limit)
             output.failure = "it ran longer than " + formatDuration(*command.limit);
         if (command.cancelled && command.cancelled()) output.failure = "it was stopped";
- if (output.out.size() + output.err.size() > mostOutput)
+        if (output.out.size() + output.err.size() > mostOutput)
             output.failure = "it printed more than " + formatBytes(mostOutput);
     }
     if (!output.failure.empty()) kill(command.limit ? -pid : pid, SIGKILL);

@@ -31,6 +31,11 @@ struct CommandOutput {
 /// it cannot start.
 CommandOutput runProgram(const Command& command);
 
+/// The first executable of this name in `folders` or else in PATH; empty if there is none. A name
+/// with a slash stands for itself.
+std::filesystem::path findProgram(const std::string& name,
+                                  std::vector<std::filesystem::path> folders = {});
+
 /// "exit status 1" or "segmentation fault", from a status of waitpid().
 std::string describeExit(int status);
 

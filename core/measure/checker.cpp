@@ -19,7 +19,8 @@ Hash boundsKey(const Launch& reference, const BoundArgument& output) {
 /// Keeps the worse of each.
 void addErrors(Measurement& measurement, const Errors& errors) {
     Errors worst = measurement.errors.value_or(errors);
-    for (std::size_t at = 0; at < worst.size(); ++at) worst.at(at) = std::max(worst.at(at), errors.at(at));
+    for (std::size_t at = 0; at < worst.size(); ++at)
+        worst.at(at) = std::max(worst.at(at), errors.at(at));
     measurement.errors = worst;
 }
 
@@ -67,7 +68,8 @@ void Checker::prepare(const Trial& trial, const RunReference& run,
             }
             if (m_workspace.bounds(boundsKey(reference, output)) != nullptr) continue;
             if (!outputs) outputs = run(reference);
-            if (const auto why = learnFrom(trial, reference, at, std::move(outputs->at(at))); why && !trial.referencesArePeers) {
+            if (const auto why = learnFrom(trial, reference, at, std::move(outputs->at(at)));
+                why && !trial.referencesArePeers) {
                 notes.push_back(
                     fmt::format("'{}' {} in the launch that others are compared with, so "
                                 "agreement on it proves nothing. Check its inputs.",
@@ -77,21 +79,25 @@ void Checker::prepare(const Trial& trial, const RunReference& run,
     }
 }
 
-void Checker::demand(const Trial& trial, const Hash& key, const BoundArgument& output, HostBuffer right, ScalarType type, std::vector<std::uint8_t> mask) {
+void Checker::demand(const Trial& trial, const Hash& key, const BoundArgument& output,
+                     HostBuffer right, ScalarType type, std::vector<std::uint8_t> mask) {
     const ScalarType stored = output.definition.type.scalar;
     std::optional<HostBuffer> rounded;
-    if (type != stored) convertScalars(right.view(type), stored, rounded.emplace(output.bytes()).content());
+    if (type != stored)
+        convertScalars(right.view(type), stored, rounded.emplace(output.bytes()).content());
     const HostBuffer& expected = rounded ? *rounded : right;
     if (!mask.empty()) {
         const char* before = m_workspace.content(output, trial.launch).content();
         const std::size_t width = sizeOf(stored);
         parallelFor(mask.size(), 1 << 18, [&](std::size_t first, std::size_t last) {
             for (; first < last; ++first) {
-                if (mask[first] == 0) std::memcpy(expected.content() + first * width, before + first * width, width);
+                if (mask[first] == 0)
+                    std::memcpy(expected.content() + first * width, before + first * width, width);
             }
         });
     }
-    Bounds& bounds = m_workspace.storeBounds(key, output, expected.view(stored), mask.empty() ? nullptr : mask.data());
+    Bounds& bounds = m_workspace.storeBounds(key, output, expected.view(stored),
+                                             mask.empty() ? nullptr : mask.data());
     if (!trial.wantErrors || !isFloat(stored)) return;
     bounds.exact = std::move(right);
     bounds.exactType = type;
@@ -105,25 +111,33 @@ void Checker::prepareExpected(const Trial& trial, const BoundArgument& output) {
     std::vector<std::uint8_t> mask(definition.where.empty() ? 0 : output.count);
     std::uint8_t* where = mask.empty() ? nullptr : mask.data();
     if (where != nullptr) {
-        evaluateElements(definition.where, launch.scope, m_workspace.arrays(definition.where, launch), ScalarType::Bool, output.count, where);
+        evaluateElements(definition.where, launch.scope,
+                         m_workspace.arrays(definition.where, launch), ScalarType::Bool,
+                         output.count, where);
     }
     const bool isFormula = expect.kind == Fill::Kind::Formula;
-    const ScalarType type = isFormula && trial.wantErrors && isFloat(output.exactType) ? ScalarType::Float64 : output.exactType;
+    const ScalarType type = isFormula && trial.wantErrors && isFloat(output.exactType)
+                                ? ScalarType::Float64
+                                : output.exactType;
     HostBuffer expected(output.count * sizeOf(type));
     if (isFormula) {
-        evaluateElements(expect.first, launch.scope, m_workspace.arrays(expect.first, launch), type, output.count, expected.content(), where);
+        evaluateElements(expect.first, launch.scope, m_workspace.arrays(expect.first, launch), type,
+                         output.count, expected.content(), where);
     } else {
-        generate(expect, launch.scope, m_workspace.file(expect), type, output.count, expected.content());
+        generate(expect, launch.scope, m_workspace.file(expect), type, output.count,
+                 expected.content());
     }
     demand(trial, output.expectKey, output, std::move(expected), type, std::move(mask));
 }
 
-std::optional<std::string_view> Checker::learnFrom(const Trial& trial, const Launch& reference, std::size_t position, HostBuffer after) {
+std::optional<std::string_view> Checker::learnFrom(const Trial& trial, const Launch& reference,
+                                                   std::size_t position, HostBuffer after) {
     const BoundArgument& source = reference.arguments[position];
     const ArrayView values = after.view(source.definition.type.scalar);
     // Poison that is still there was left untouched. A fill that is still there may have been
     // recomputed, and so keeps its tolerance.
-    std::vector<std::uint8_t> mask(source.definition.fill.kind == Fill::Kind::None ? source.count : 0);
+    std::vector<std::uint8_t> mask(source.definition.fill.kind == Fill::Kind::None ? source.count
+                                                                                   : 0);
     const char* before = m_workspace.content(source, reference).content();
     const std::size_t width = sizeOf(values.type);
     parallelFor(mask.size(), 1 << 18, [&](std::size_t first, std::size_t last) {
@@ -133,15 +147,20 @@ std::optional<std::string_view> Checker::learnFrom(const Trial& trial, const Lau
                 std::memcmp(after.content() + offset, before + offset, width) != 0 ? 1 : 0;
         }
     });
-    const std::optional<std::string_view> doubt = std::memcmp(after.content(), before, source.bytes()) == 0 ? "is never changed" : emptiness(values, mask.empty() ? nullptr : mask.data());
+    const std::optional<std::string_view> doubt =
+        std::memcmp(after.content(), before, source.bytes()) == 0
+            ? "is never changed"
+            : emptiness(values, mask.empty() ? nullptr : mask.data());
     // An integer may equal the poison by chance, so it too keeps its tolerance.
     if (!isFloat(values.type)) mask.clear();
     const BoundArgument& output = trial.launch.arguments[position];
-    demand(trial, boundsKey(reference, output), output, std::move(after), values.type, std::move(mask));
+    demand(trial, boundsKey(reference, output), output, std::move(after), values.type,
+           std::move(mask));
     return doubt;
 }
 
-std::optional<std::string> Checker::failedStatement(const Trial& trial, const BoundArgument& output, Measurement& measurement) {
+std::optional<std::string> Checker::failedStatement(const Trial& trial, const BoundArgument& output,
+                                                    Measurement& measurement) {
     const Launch& launch = trial.launch;
     const Argument& definition = output.definition;
     const HostBuffer after = m_workspace.download(output, launch);
@@ -171,7 +190,8 @@ std::optional<std::string> Checker::failedStatement(const Trial& trial, const Bo
         const std::vector<std::string> names = sides->first.names();
         std::array totals{left.number(), right.number()};
         if (std::ranges::count(names, definition.name) == 0) std::swap(totals[0], totals[1]);
-        addErrors(measurement, measureErrors({ScalarType::Float64, totals.data(), 1}, {ScalarType::Float64, &totals[1], 1}, nullptr));
+        addErrors(measurement, measureErrors({ScalarType::Float64, totals.data(), 1},
+                                             {ScalarType::Float64, &totals[1], 1}, nullptr));
     }
     const double allowed = totalAllowance(definition.tolerance, terms)
                                .at(std::min(std::abs(left.number()), std::abs(right.number())));
@@ -189,21 +209,33 @@ std::optional<std::string> Checker::scan(const Trial& trial, const Launch* refer
     for (const BoundArgument& argument : trial.launch.arguments) {
         if (!argument.onDevice()) continue;
         if (reference != nullptr && !argument.needsReference()) continue;
-        const Hash key = reference != nullptr ? boundsKey(*reference, argument)
-                                              : argument.expectKey;
-        demands.push_back({&argument, &m_workspace.buffer(argument, trial.launch),
-                           m_workspace.bounds(key)});
+        const Hash key =
+            reference != nullptr ? boundsKey(*reference, argument) : argument.expectKey;
+        demands.push_back(
+            {&argument, &m_workspace.buffer(argument, trial.launch), m_workspace.bounds(key)});
     }
     return m_scanner.firstViolation(demands, trial.helpers);
+}
+
+std::optional<std::string> Checker::strayWrite(const Launch& launch, const Binary& helpers) {
+    std::vector<Scanner::Demand> demands;
+    for (const BoundArgument& argument : launch.arguments) {
+        if (argument.onDevice())
+            demands.push_back({&argument, &m_workspace.buffer(argument, launch)});
+    }
+    return m_scanner.firstViolation(demands, helpers);
 }
 
 void Checker::measureErrorsOf(const Trial& trial, Measurement& measurement) {
     for (const BoundArgument& output : trial.launch.arguments) {
         const bool vouched = output.needsReference() && !trial.references.empty();
-        const Bounds* bounds = m_workspace.bounds(vouched ? boundsKey(trial.references.front(), output) : output.expectKey);
+        const Bounds* bounds = m_workspace.bounds(
+            vouched ? boundsKey(trial.references.front(), output) : output.expectKey);
         if (bounds == nullptr || !bounds->exact) continue;
         const HostBuffer found = m_workspace.download(output, trial.launch);
-        addErrors(measurement, measureErrors(found.view(output.definition.type.scalar), bounds->exact->view(bounds->exactType), bounds->mask.empty() ? nullptr : bounds->mask.data()));
+        addErrors(measurement, measureErrors(found.view(output.definition.type.scalar),
+                                             bounds->exact->view(bounds->exactType),
+                                             bounds->mask.empty() ? nullptr : bounds->mask.data()));
     }
 }
 
@@ -235,7 +267,8 @@ void Checker::judge(const Trial& trial, Measurement& measurement) {
     measurement.provesNothing = true;
     for (std::size_t at = 0; at < trial.launch.arguments.size(); ++at) {
         const BoundArgument& output = trial.launch.arguments[at];
-        if (output.needsReference() && !learnFrom(trial, trial.launch, at, m_workspace.download(output, trial.launch)))
+        if (output.needsReference() &&
+            !learnFrom(trial, trial.launch, at, m_workspace.download(output, trial.launch)))
             measurement.provesNothing = false;
     }
 }

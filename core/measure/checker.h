@@ -20,15 +20,20 @@ public:
     void prepare(const Trial& trial, const RunReference& run, std::vector<std::string>& notes);
     /// Sets the status, message, agreement and errors.
     void judge(const Trial& trial, Measurement& measurement);
+    /// A sentence on a write to an input or a guard, if there was one.
+    std::optional<std::string> strayWrite(const Launch& launch, const Binary& helpers);
 
 private:
     void prepareExpected(const Trial& trial, const BoundArgument& output);
     /// Takes `after`, the reference's output at this position, as right. Says why agreeing with it
     /// proves nothing, if so.
-    std::optional<std::string_view> learnFrom(const Trial& trial, const Launch& reference, std::size_t position, HostBuffer after);
+    std::optional<std::string_view> learnFrom(const Trial& trial, const Launch& reference,
+                                              std::size_t position, HostBuffer after);
     /// `right` has this type, and is kept if the trial measures errors.
-    void demand(const Trial& trial, const Hash& key, const BoundArgument& output, HostBuffer right, ScalarType type, std::vector<std::uint8_t> mask);
-    std::optional<std::string> failedStatement(const Trial& trial, const BoundArgument& output, Measurement& measurement);
+    void demand(const Trial& trial, const Hash& key, const BoundArgument& output, HostBuffer right,
+                ScalarType type, std::vector<std::uint8_t> mask);
+    std::optional<std::string> failedStatement(const Trial& trial, const BoundArgument& output,
+                                               Measurement& measurement);
     void measureErrorsOf(const Trial& trial, Measurement& measurement);
     /// With a reference: only the outputs that need one. Without: all else.
     std::optional<std::string> scan(const Trial& trial, const Launch* reference);

@@ -14,17 +14,22 @@ Outputs runOnHost(Device& host, Workspace& workspace, const Launch& launch) {
         if (!argument.onDevice()) continue;
         const HostBuffer& content = workspace.content(argument, launch);
         auto& copy = copies[&argument] = host.allocate(content.wholeBytes(), Placement::Device);
-        if (!copy) throw LaunchRefused(fmt::format("the host has no room for '{}'", argument.definition.name));
+        if (!copy)
+            throw LaunchRefused(
+                fmt::format("the host has no room for '{}'", argument.definition.name));
         host.write(*copy, content.whole(), content.wholeBytes());
     }
     workspace.setSymbols(launch, host);
-    for (const Call& call : makeCalls(launch, 1, [&](const BoundArgument& argument) { return copies.at(&argument).get(); }))
+    for (const Call& call :
+         makeCalls(launch, launch.checkedReps,
+                   [&](const BoundArgument& argument) { return copies.at(&argument).get(); }))
         host.launch(call);
 
     Outputs outputs;
     for (auto& [argument, copy] : copies) {
         const char* before = workspace.content(*argument, launch).whole();
-        const auto changed = [&, after = copy->hostAddress()](std::size_t offset, std::size_t bytes) {
+        const auto changed = [&, after = copy->hostAddress()](std::size_t offset,
+                                                              std::size_t bytes) {
             return std::memcmp(before + offset, after + offset, bytes) != 0;
         };
         const std::string& name = argument->definition.name;

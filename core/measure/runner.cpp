@@ -8,7 +8,8 @@
 
 namespace hone {
 
-Runner::Runner(Device& device, DeviceInfo info, Announce announce, std::function<std::unique_ptr<Device>()> openHost)
+Runner::Runner(Device& device, DeviceInfo info, Announce announce,
+               std::function<std::unique_ptr<Device>()> openHost)
     : m_info(std::move(info)),
       m_announce(std::move(announce)),
       m_openHost(std::move(openHost)),
@@ -41,8 +42,17 @@ void Runner::measure(const Trial& trial, Measurement& measurement) {
     if (measurement.status != Status::Ok) return;
     const Stopwatch watch;
     m_sampler.collect(trial, first, measurement);
+    // Later reps and other data may go where the checked launch did not.
+    if (trial.check && (trial.sampling.reps > 0 || trial.timed)) {
+        if (const auto stray = m_checker.strayWrite(trial.timedLaunch(), trial.helpers)) {
+            measurement = {.status = Status::Wrong, .message = "while it was timed, it " + *stray};
+            restoreAll(trial.timedLaunch());
+            return;
+        }
+    }
     if (!trial.checksum.empty()) measurement.checksum = checksum(trial);
-    if (trial.wantSteps && trial.launch.steps().size() > 1) measurement.steps = m_sampler.timeSteps(trial);
+    if (trial.wantSteps && trial.launch.steps().size() > 1)
+        measurement.steps = m_sampler.timeSteps(trial);
     measurement.seconds[2] = watch.elapsed().count();
 }
 
@@ -50,9 +60,11 @@ Sample Runner::check(const Trial& trial, Measurement& measurement) {
     Stopwatch watch;
     const Launch& candidate = trial.launch;
     if (trial.check) {
-        m_checker.prepare(trial, [&](const Launch& reference) { return runReference(trial, reference); }, measurement.notes);
+        m_checker.prepare(
+            trial, [&](const Launch& reference) { return runReference(trial, reference); },
+            measurement.notes);
     }
-    const std::vector<Call> calls = m_workspace.bind(candidate);
+    const std::vector<Call> calls = m_workspace.bind(candidate, candidate.checkedReps);
     measurement.seconds[0] = watch.lap().count();
 
     const Sample first = m_sampler.runFresh(trial, candidate, calls);
@@ -63,11 +75,16 @@ Sample Runner::check(const Trial& trial, Measurement& measurement) {
             measurement.inputs[definition.name] = m_workspace.content(argument, candidate).text();
         if (trial.wantOutputs && argument.isWritten())
             measurement.outputs[definition.name] = m_workspace.download(argument, candidate).text();
-        if (measurement.status == Status::Wrong && argument.onDevice() && !argument.isWritten())
-            m_workspace.restore(argument, candidate);
     }
+    if (measurement.status == Status::Wrong) restoreAll(candidate);
     measurement.seconds[1] = watch.lap().count();
     return first;
+}
+
+void Runner::restoreAll(const Launch& launch) {
+    for (const BoundArgument& argument : launch.arguments) {
+        if (argument.onDevice()) m_workspace.restore(argument, launch);
+    }
 }
 
 Outputs Runner::runReference(const Trial& trial, const Launch& reference) {
@@ -88,15 +105,9 @@ Outputs Runner::runReference(const Trial& trial, const Launch& reference) {
 }
 
 Outputs Runner::runHere(const Trial& trial, const Launch& reference) {
-    Trial inputsOnly{.launch = reference, .helpers = trial.helpers};
-    for (BoundArgument& argument : inputsOnly.launch.arguments) {
-        argument.definition.check = {};
-        argument.expectKey = {};
-    }
-    m_sampler.runFresh(trial, reference, m_workspace.bind(reference));
-    Measurement verdict;
-    m_checker.judge(inputsOnly, verdict);
-    if (!verdict.message.empty()) throw DeviceFault(verdict.message);
+    m_sampler.runFresh(trial, reference, m_workspace.bind(reference, reference.checkedReps));
+    if (const auto stray = m_checker.strayWrite(reference, trial.helpers))
+        throw DeviceFault(*stray);
     Outputs outputs;
     for (std::size_t at = 0; at < reference.arguments.size(); ++at) {
         if (reference.arguments[at].needsReference())
@@ -113,7 +124,8 @@ double Runner::checksum(const Trial& trial) {
     for (const BoundArgument& argument : launch.arguments) {
         const Argument& definition = argument.definition;
         if (argument.isWritten() && std::ranges::count(names, definition.name) > 0)
-            arrays[definition.name] = contents.emplace_back(m_workspace.download(argument, launch)).view(definition.type.scalar);
+            arrays[definition.name] = contents.emplace_back(m_workspace.download(argument, launch))
+                                          .view(definition.type.scalar);
     }
     return evaluateOver(trial.checksum, launch.scope, arrays).number();
 }

@@ -9,7 +9,8 @@ namespace hone {
 class Runner {
 public:
     /// `openHost` is called if a host function is the reference for another device.
-    Runner(Device& device, DeviceInfo info, Announce announce, std::function<std::unique_ptr<Device>()> openHost);
+    Runner(Device& device, DeviceInfo info, Announce announce,
+           std::function<std::unique_ptr<Device>()> openHost);
 
     Workspace& workspace() { return m_workspace; }
 
@@ -20,6 +21,8 @@ private:
     void measure(const Trial& trial, Measurement& measurement);
     /// Runs the trial's launch once, and judges it if the trial says so.
     Sample check(const Trial& trial, Measurement& measurement);
+    /// Undoes what a wrong launch did to inputs and guards.
+    void restoreAll(const Launch& launch);
     Outputs runReference(const Trial& trial, const Launch& reference);
     Outputs runHere(const Trial& trial, const Launch& reference);
     double checksum(const Trial& trial);

@@ -13,8 +13,13 @@ constexpr double throttledBelow = 0.75;
 
 }  // namespace
 
-Sampler::Sampler(Device& device, const DeviceInfo& info, Workspace& workspace, const Announce& announce)
-    : m_device(device), m_info(info), m_workspace(workspace), m_announce(announce), m_reachableMhz(info.clockMhz) {}
+Sampler::Sampler(Device& device, const DeviceInfo& info, Workspace& workspace,
+                 const Announce& announce)
+    : m_device(device),
+      m_info(info),
+      m_workspace(workspace),
+      m_announce(announce),
+      m_reachableMhz(info.clockMhz) {}
 
 void Sampler::restoreOutputs(const Launch& launch, bool poison) {
     for (const BoundArgument& argument : launch.arguments) {
@@ -25,11 +30,16 @@ void Sampler::restoreOutputs(const Launch& launch, bool poison) {
 
 Sample Sampler::runFresh(const Trial& trial, const Launch& what, std::span<const Call> calls) {
     m_announce(trial.deadlineOf(what));
-    const Sample sample = m_device.time(calls, 1, trial.helpers, [&] {
-        restoreOutputs(what, true);
-        // Where the first launch is never a sample, it needs no cold cache.
-        if (!trial.sampling.warmCache && !m_info.isCpu) m_workspace.flushCache();
-    }).front();
+    const Sample sample = m_device
+                              .time(calls, 1, trial.helpers,
+                                    [&] {
+                                        restoreOutputs(what, true);
+                                        // Where the first launch is never a sample, it needs no
+                                        // cold cache.
+                                        if (!trial.sampling.warmCache && !m_info.isCpu)
+                                            m_workspace.flushCache();
+                                    })
+                              .front();
     m_announce({});
     return sample;
 }
@@ -38,45 +48,67 @@ void Sampler::collect(const Trial& trial, std::optional<Sample> first, Measureme
     const Sampling& sampling = trial.sampling;
     // A CPU's first launch can include loading the code, so it is only ever a warm-up.
     if (first && !m_info.isCpu && !sampling.warmCache && !sampling.count && !trial.timed &&
-        !(first->clockMhz < throttledBelow * m_info.clockMhz) && hopelessAtOnce(first->milliseconds, sampling.best)) {
+        !(first->clockMhz < throttledBelow * m_info.clockMhz) &&
+        hopelessAtOnce(first->milliseconds, sampling.best)) {
         measurement.samples.push_back(static_cast<float>(first->milliseconds));
         measurement.clockMhz = first->clockMhz;
         return;
     }
-    const std::vector<Call> calls = m_workspace.bind(trial.timedLaunch(), std::max<std::uint64_t>(sampling.reps, 1));
-    std::function<void()> run = sampling.reps > 0 && sampling.graph ? m_device.makeGraph(calls) : nullptr;
-    if (!run) {
-        run = [&] {
-            for (const Call& call : calls) m_device.launch(call);
-        };
-    }
-    if (std::vector<float> dropped; sampling.reps > 0) sampleReps(trial, run, sampling.warmUps, dropped);
+    const std::vector<Call> calls =
+        m_workspace.bind(trial.timedLaunch(), std::max<std::uint64_t>(sampling.reps, 1));
+    const Pass pass = sampling.reps > 0 ? makePass(trial, calls, first) : nullptr;
+    for (unsigned done = 0; pass && done < sampling.warmUps; ++done) pass();
     const Stopwatch watch;
-    while (const unsigned wanted = sampling.count ? *sampling.count - measurement.samples.size() : samplesWanted(measurement.samples, sampling.best, watch.elapsed().count() * 1e3)) {
-        if (sampling.reps > 0) {
-            sampleReps(trial, run, wanted, measurement.samples);
+    while (const unsigned wanted = sampling.count
+                                       ? *sampling.count - measurement.samples.size()
+                                       : samplesWanted(measurement.samples, sampling.best,
+                                                       watch.elapsed().count() * 1e3)) {
+        if (pass) {
+            std::generate_n(std::back_inserter(measurement.samples), wanted, pass);
         } else {
             sampleLaunches(trial, calls, wanted, measurement);
         }
     }
 }
 
-void Sampler::sampleReps(const Trial& trial, const std::function<void()>& run, unsigned count, std::vector<float>& samples) {
+Sampler::Pass Sampler::makePass(const Trial& trial, std::span<const Call> calls,
+                                std::optional<Sample> first) {
     const auto reps = static_cast<double>(trial.sampling.reps);
-    // The first rep has ended in time before, so a sample that takes a hundred limits has hung.
-    m_announce({trial.timeout * std::min(reps, 100.0) * std::max(count, 1U)});
-    for (unsigned done = 0; done < count; ++done) {
-        restoreOutputs(trial.timedLaunch(), false);
+    const auto restore = [this, &trial] { restoreOutputs(trial.timedLaunch(), false); };
+    if (!first) {
+        m_announce({trial.timeout});
+        first =
+            m_device
+                .time(calls.first(trial.timedLaunch().steps().size()), 1, trial.helpers, restore)
+                .front();
+    }
+    // A time-out for each rep would let a hang go on for hours.
+    const Seconds limit = std::min(reps * trial.timeout,
+                                   10 * trial.timeout + Seconds(reps * first->milliseconds / 100));
+    const std::function<void()> graph = trial.sampling.graph ? m_device.makeGraph(calls) : nullptr;
+    const auto byHostClock = [this, calls, restore, graph] {
+        restore();
         m_device.finish();
         const Stopwatch watch;
-        run();
+        if (graph) graph();
+        for (const Call& call : graph ? std::span<const Call>() : calls) m_device.launch(call);
         m_device.finish();
-        samples.push_back(static_cast<float>(watch.elapsed().count() * 1e3 / reps));
-    }
-    m_announce({});
+        return watch.elapsed().count() * 1e3;
+    };
+    return [=, this, &trial] {
+        m_announce({limit});
+        // The host's own clock leaves out the start of its threads, and takes a function's word.
+        const double milliseconds =
+            m_info.api == Api::Host
+                ? m_device.time(calls, 1, trial.helpers, restore).front().milliseconds
+                : byHostClock();
+        m_announce({});
+        return static_cast<float>(milliseconds / reps);
+    };
 }
 
-void Sampler::sampleLaunches(const Trial& trial, std::span<const Call> calls, unsigned count, Measurement& measurement) {
+void Sampler::sampleLaunches(const Trial& trial, std::span<const Call> calls, unsigned count,
+                             Measurement& measurement) {
     constexpr int mostPauses = 3;
     for (int pauses = 0;; ++pauses) {
         m_announce({trial.timeout * count});
@@ -113,7 +145,8 @@ std::vector<StepTime> Sampler::timeSteps(const Trial& trial) {
     for (std::size_t at = 0; at < calls.size(); ++at) {
         StepTime& step = steps[launch.steps()[at].origin];
         step.entry = launch.entries[calls[at].function].name;
-        step.milliseconds += m_device.time({&calls[at], 1}, 1, trial.helpers, [] {}).front().milliseconds;
+        step.milliseconds +=
+            m_device.time({&calls[at], 1}, 1, trial.helpers, [] {}).front().milliseconds;
         ++step.launches;
     }
     m_announce({});

@@ -21,9 +21,11 @@ public:
 private:
     /// `poison` also restores the outputs that have no fill, which only checking needs.
     void restoreOutputs(const Launch& launch, bool poison);
-    /// Each adds `count` samples.
-    void sampleLaunches(const Trial& trial, std::span<const Call> calls, unsigned count, Measurement& measurement);
-    void sampleReps(const Trial& trial, const std::function<void()>& run, unsigned count, std::vector<float>& samples);
+    void sampleLaunches(const Trial& trial, std::span<const Call> calls, unsigned count,
+                        Measurement& measurement);
+    /// Runs all reps, and returns the milliseconds of one.
+    using Pass = std::function<float()>;
+    Pass makePass(const Trial& trial, std::span<const Call> calls, std::optional<Sample> first);
 
     Device& m_device;
     const DeviceInfo& m_info;

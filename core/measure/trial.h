@@ -37,9 +37,13 @@ struct BoundArgument {
     Hash expectKey;
 
     [[nodiscard]] std::uint64_t bytes() const { return count * sizeOf(definition.type.scalar); }
-    [[nodiscard]] bool onDevice() const { return definition.kind == Argument::Kind::Buffer && used; }
+    [[nodiscard]] bool onDevice() const {
+        return definition.kind == Argument::Kind::Buffer && used;
+    }
     [[nodiscard]] bool isWritten() const { return onDevice() && definition.access != Access::Read; }
-    [[nodiscard]] bool isOutput() const { return isWritten() && definition.access != Access::Scratch; }
+    [[nodiscard]] bool isOutput() const {
+        return isWritten() && definition.access != Access::Scratch;
+    }
     /// An output that the project says nothing about, so another launch must vouch for it.
     [[nodiscard]] bool needsReference() const {
         return isOutput() && definition.expect.kind == Fill::Kind::None && definition.check.empty();
@@ -69,6 +73,8 @@ struct Launch {
     Hash key;
     Binary binary;
     bool onHost = false;
+    /// How many reps run when it is checked, or serves as a reference.
+    std::uint64_t checkedReps = 1;
     /// Their template arguments still name parameters.
     std::vector<Entry> entries;
     /// The launches of each rep, or of only one where all are alike.
@@ -82,7 +88,8 @@ struct Launch {
     [[nodiscard]] std::uint64_t dynamicSharedBytes(const BoundStep& step) const {
         std::uint64_t bytes = step.geometry.sharedBytes;
         for (const BoundOperand& operand : step.operands) {
-            if (operand.position && arguments[*operand.position].definition.kind == Argument::Kind::Local)
+            if (operand.position &&
+                arguments[*operand.position].definition.kind == Argument::Kind::Local)
                 bytes += arguments[*operand.position].bytes();
         }
         return bytes;

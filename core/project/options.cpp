@@ -83,6 +83,20 @@ CompilerOptions readCompilerOptions(std::span<const Node> items, const ProjectFi
     return result;
 }
 
+std::string withLibrariesLocated(const std::string& option, const ProjectFiles& files) {
+    if (option.find_first_of("\"'{") != std::string::npos) return option;
+    std::vector<std::string> words;
+    for (const std::string_view word : split(option, ' ')) {
+        const bool isFolder = word.starts_with("-L") && word.size() > 2;
+        const std::string path =
+            escapeOption(absolute("." / files.locate(word.substr(isFolder ? 2 : 0))).string());
+        words.push_back(isFolder ? fmt::format(R"("-L{0}" -Xlinker -rpath -Xlinker "{0}")", path)
+                        : !word.starts_with('-') && files.exists(word) ? '"' + path + '"'
+                                                                       : std::string(word));
+    }
+    return join(words, " ");
+}
+
 void requireOptionNames(const Node& option, std::span<const std::string> known) {
     substitute(option.text(), option.location, [&](const Expression& expression) {
         expression.requireNames(known);

@@ -13,6 +13,10 @@ struct CompilerOptions {
 
 CompilerOptions readCompilerOptions(std::span<const Node> items, const ProjectFiles& files);
 
+/// For a host compiler, which runs elsewhere: makes the libraries and -L folders in an option
+/// absolute, and lets the loader find those folders too.
+std::string withLibrariesLocated(const std::string& option, const ProjectFiles& files);
+
 /// Fails where an "{expression}" is malformed or has a name that is not in `known`.
 void requireOptionNames(const Node& option, std::span<const std::string> known);
 

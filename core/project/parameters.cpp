@@ -62,6 +62,17 @@ std::optional<std::uint32_t> valueIndex(const Parameter& parameter, const Value&
     return static_cast<std::uint32_t>(found - parameter.values.begin());
 }
 
+std::optional<std::uint32_t> widestType(const Kernel& kernel, const Parameter& parameter) {
+    if (std::ranges::count(kernel.arguments, parameter.name, &Argument::typeParameter) == 0)
+        return {};
+    const auto digits = [](const Value& value) {
+        const ScalarType type = parseDataType(value.text()).scalar;
+        return std::pair(sizeOf(type),
+                         type != ScalarType::BFloat16 && type != ScalarType::Float8E5M2);
+    };
+    return std::ranges::max_element(parameter.values, {}, digits) - parameter.values.begin();
+}
+
 const Expression* brokenConstraint(const Kernel& kernel, const Configuration& configuration) {
     Scope scope = kernel.constants;
     bindValues(kernel.parameters, configuration, scope);

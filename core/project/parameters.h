@@ -17,6 +17,9 @@ std::size_t parameterIndex(const Kernel& kernel, const Node& member);
 /// The position of `value` among the parameter's values. Numbers match by value.
 std::optional<std::uint32_t> valueIndex(const Parameter& parameter, const Value& value);
 
+/// If the parameter is some argument's type: the position of the value that keeps the most digits.
+std::optional<std::uint32_t> widestType(const Kernel& kernel, const Parameter& parameter);
+
 /// The first constraint that `configuration` breaks, if any.
 const Expression* brokenConstraint(const Kernel& kernel, const Configuration& configuration);
 

@@ -13,40 +13,51 @@ namespace {
 
 Language readLanguage(const Node& table) {
     if (const Node* language = table.find("language"))
-        return static_cast<Language>(language->choice({languageNames.begin(), languageNames.end()}));
-    if (const Node* generator = table.find("generator")) generator->fail("a generator needs the 'language' of what it prints");
+        return static_cast<Language>(
+            language->choice({languageNames.begin(), languageNames.end()}));
+    if (const Node* generator = table.find("generator"))
+        generator->fail("a generator needs the 'language' of what it prints");
     const Node& source = table.at("source");
     if (const auto language = languageOf(source.text())) return *language;
-    source.fail(fmt::format("the extension of '{}' doesn't tell its language; add language = \"cuda\" or another", source.text()));
+    source.fail(fmt::format(
+        "the extension of '{}' doesn't tell its language; add language = \"cuda\" or another",
+        source.text()));
 }
 
 Toolchain readToolchain(const Node& compiler, Language language) {
     const auto toolchain = static_cast<Toolchain>(compiler.choice({"auto", "nvcc", "hipcc"}));
-    const bool suits = language == Language::Cpp || runsOn(language, toolchain == Toolchain::Nvcc ? Api::Cuda : Api::Hip);
+    const bool suits = language == Language::Cpp ||
+                       runsOn(language, toolchain == Toolchain::Nvcc ? Api::Cuda : Api::Hip);
     if (toolchain != Toolchain::Default && !suits)
-        compiler.fail(fmt::format("{} cannot compile {} source here", compiler.text(), labelOf(language)));
+        compiler.fail(
+            fmt::format("{} cannot compile {} source here", compiler.text(), labelOf(language)));
     return toolchain;
 }
 
 /// The command's own files are kept, so that they are stored with a run and shown in the editor.
-void readGenerator(Program& program, const Kernel& kernel, const Node& table, const ProjectFiles& files) {
+void readGenerator(Program& program, const Kernel& kernel, const Node& table,
+                   const ProjectFiles& files) {
     const Node& command = table.at("generator");
     if (table.find("source") != nullptr) command.fail("give 'source' or 'generator', not both");
     if (command.kind != Node::Kind::List || command.items().empty())
-        command.fail("'generator' lists a program and its arguments, as in [\"python3\", \"make.py\", \"{tile}\"]");
+        command.fail(
+            "'generator' lists a program and its arguments, as in [\"python3\", \"make.py\", "
+            "\"{tile}\"]");
     Source source{.language = readLanguage(table)};
     for (const Node& word : command.items()) {
         requireOptionNames(word, spaceNames(kernel));
         program.generator.push_back(word.text());
         if (word.text().starts_with('/') || !files.exists(word.text())) continue;
         std::string content = files.read(word.text(), word.location);
-        if (content.find('\0') == std::string::npos) source.files.push_back({files.relative(word.text()), std::move(content)});
+        if (content.find('\0') == std::string::npos)
+            source.files.push_back({files.relative(word.text()), std::move(content)});
     }
     program.source = std::make_shared<const Source>(std::move(source));
 }
 
 void readCode(Program& program, Kernel& kernel, const Node& table, const ProjectFiles& files) {
-    for (const Node& option : table.itemsOf("options")) requireOptionNames(option, spaceNames(kernel));
+    for (const Node& option : table.itemsOf("options"))
+        requireOptionNames(option, spaceNames(kernel));
     CompilerOptions compiler = readCompilerOptions(table.itemsOf("options"), files);
     program.options = std::move(compiler.options);
     program.includeFolders = std::move(compiler.includeFolders);
@@ -65,9 +76,15 @@ void readCode(Program& program, Kernel& kernel, const Node& table, const Project
         program.generator = kernel.program.generator;
     } else {
         const Node& source = table.at("source");
-        program.source = loadSource(files, {source.text(), source.location, readLanguage(table), program.includeFolders}, kernel.notes);
+        program.source = loadSource(
+            files, {source.text(), source.location, readLanguage(table), program.includeFolders},
+            kernel.notes);
     }
-    if (const Node* given = table.find("compiler")) program.toolchain = readToolchain(*given, program.source->language);
+    for (std::string& option : program.options) {
+        if (isHost(program.source->language)) option = withLibrariesLocated(option, files);
+    }
+    if (const Node* given = table.find("compiler"))
+        program.toolchain = readToolchain(*given, program.source->language);
 }
 
 /// A table of macros and their expressions, or a list of constants that keep their names.
@@ -93,31 +110,31 @@ Program readProgram(Kernel& kernel, const Node& table, const ProjectFiles& files
 
 /// A reference's table, with what it takes from its kernel's.
 Node completeReference(Node reference, const Node& table, Language kernelLanguage) {
-    reference.allowKeys("'reference'", {"entry", "source", "language", "compiler", "parameters", "options", "defines", "steps",
-                                        "block", "grid", "problem_size", "grid_divisors", "shared_bytes", "threads"});
+    reference.allowKeys(
+        "'reference'",
+        {"entry", "source", "language", "compiler", "parameters", "options", "defines", "steps",
+         "block", "grid", "problem_size", "grid_divisors", "shared_bytes", "threads"});
     if (reference.find("steps") == nullptr) static_cast<void>(reference.at("entry"));
     Names keys{"include", "defines"};
     const Node* source = reference.find("source");
-    const std::optional<Language> implied = source != nullptr ? languageOf(source->text()) : kernelLanguage;
-    const bool leavesDevice = !isHost(kernelLanguage) && (implied || reference.find("language") != nullptr) && source != nullptr && isHost(readLanguage(reference));
+    const std::optional<Language> implied =
+        source != nullptr ? languageOf(source->text()) : kernelLanguage;
+    const bool leavesDevice = !isHost(kernelLanguage) &&
+                              (implied || reference.find("language") != nullptr) &&
+                              source != nullptr && isHost(readLanguage(reference));
     if (!leavesDevice) {
-        keys.insert(keys.end(), {"block", table.find("problem_size") != nullptr ? "problem_size" : "grid"});
+        keys.insert(keys.end(),
+                    {"block", table.find("problem_size") != nullptr ? "problem_size" : "grid"});
         if (reference.find("problem_size") != nullptr) keys.pop_back();
     }
-    if (!leavesDevice && (!isHost(kernelLanguage) || implied.value_or(kernelLanguage) == kernelLanguage))
+    if (!leavesDevice &&
+        (!isHost(kernelLanguage) || implied.value_or(kernelLanguage) == kernelLanguage))
         keys.insert(keys.end(), {"options", "language", "compiler"});
     for (const std::string& key : keys) {
-        if (const Node* given = table.find(key); given != nullptr && reference.find(key) == nullptr) reference.children.push_back(*given);
+        if (const Node* given = table.find(key); given != nullptr && reference.find(key) == nullptr)
+            reference.children.push_back(*given);
     }
     return reference;
-}
-
-/// The value of a type's parameter that keeps the most digits.
-Value widestType(const Parameter& parameter) {
-    return *std::ranges::max_element(parameter.values, {}, [](const Value& value) {
-        const ScalarType type = parseDataType(value.text()).scalar;
-        return std::pair(sizeOf(type), type != ScalarType::BFloat16 && type != ScalarType::Float8E5M2);
-    });
 }
 
 Scope readReferenceParameters(const Kernel& kernel, std::span<const Node> given) {
@@ -126,8 +143,9 @@ Scope readReferenceParameters(const Kernel& kernel, std::span<const Node> given)
                kernel.defaultConfiguration.value_or(Configuration(kernel.parameters.size())),
                values);
     for (const Parameter& parameter : kernel.parameters) {
-        if (std::ranges::count(kernel.arguments, parameter.name, &Argument::typeParameter) > 0) values[parameter.name] = widestType(parameter);
-if (parameter.changesProblem) values.erase(parameter.name);
+        if (const auto widest = widestType(kernel, parameter))
+            values[parameter.name] = parameter.values[*widest];
+        if (parameter.changesProblem) values.erase(parameter.name);
     }
     for (const Node& member : given) {
         if (kernel.parameters[parameterIndex(kernel, member)].changesProblem) {
@@ -146,19 +164,29 @@ if (parameter.changesProblem) values.erase(parameter.name);
 
 }  // namespace
 
-void readTomlPrograms(Kernel& kernel, const Node& table, const Node* variant, const ProjectFiles& files) {
+void readTomlPrograms(Kernel& kernel, const Node& table, const Node* variant,
+                      const ProjectFiles& files) {
     kernel.program = readProgram(kernel, table, files);
     const Node* reference = table.find("reference");
     if (reference == nullptr) return;
     const Language language = kernel.program.source->language;
-    if (variant != nullptr && !variant->membersOf("parameters").empty()) reference->fail("a variant with parameters cannot be the reference");
-    Program program = readProgram(kernel, variant != nullptr ? *variant : completeReference(*reference, table, language), files);
+    if (variant != nullptr && !variant->membersOf("parameters").empty())
+        reference->fail("a variant with parameters cannot be the reference");
+    Program program = readProgram(
+        kernel, variant != nullptr ? *variant : completeReference(*reference, table, language),
+        files);
     program.seesParameters = variant == nullptr;
     const Language own = program.source->language;
-    if (!isHost(own) && own != Language::Portable && own != language && (language == Language::Portable || !runsOn(own, nativeApi(language))))
-        reference->fail("the reference must be in the kernel's language, portable, or a host function");
-    if (isHost(language) && !isHost(own)) reference->fail("the reference of a host function must be a host function");
-    kernel.reference = {std::move(program), readReferenceParameters(kernel, variant != nullptr ? std::span<const Node>() : reference->membersOf("parameters"))};
+    if (!isHost(own) && own != Language::Portable && own != language &&
+        (language == Language::Portable || !runsOn(own, nativeApi(language))))
+        reference->fail(
+            "the reference must be in the kernel's language, portable, or a host function");
+    if (isHost(language) && !isHost(own))
+        reference->fail("the reference of a host function must be a host function");
+    kernel.reference = {
+        std::move(program),
+        readReferenceParameters(kernel, variant != nullptr ? std::span<const Node>()
+                                                           : reference->membersOf("parameters"))};
 }
 
 }  // namespace hone

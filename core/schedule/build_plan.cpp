@@ -58,19 +58,40 @@ bool readsHeaders(const std::vector<std::string>& options) {
     });
 }
 
+/// Whether a host compiler may link a library of the user's, or follow Fortran's own `include`.
+bool readsHostFiles(const Build& build) {
+    for (const std::string& option : build.options) {
+        for (const std::string_view word : split(option, ' ')) {
+            if (word.find('/') != std::string_view::npos || word.starts_with("-L")) return true;
+        }
+    }
+    if (build.language != Language::Fortran) return false;
+    return std::ranges::any_of(split(*build.source, '\n'), [](std::string_view line) {
+        return lowerCase(trimmed(line)).starts_with("include") &&
+               line.find_first_of("'\"") != std::string_view::npos;
+    });
+}
+
 Hash keyOf(const Build& build, const Hash& code, const DeviceInfo& device) {
-    std::string identity = fmt::format("{} {} {}\n{}\n", code.hex(), nameOf(build.language), static_cast<int>(build.toolchain), fmt::join(build.options, "\n"));
-    identity += isHost(build.language) ? device.hostCompiler : fmt::format("{}\n{}\n{}", device.compiler, device.offlineCompiler, device.target);
+    std::string identity =
+        fmt::format("{} {} {}\n{}\n", code.hex(), nameOf(build.language),
+                    static_cast<int>(build.toolchain), fmt::join(build.options, "\n"));
+    identity += isHost(build.language) ? device.hostCompiler
+                                       : fmt::format("{}\n{}\n{}", device.compiler,
+                                                     device.offlineCompiler, device.target);
     for (const Entry& entry : build.entries) {
         identity += "\n" + entry.name;
-        if (device.api == Api::OpenCl) identity += fmt::format(" {} {}", fmt::join(entry.block, " "), entry.smallGrid);
-        for (const SignatureEntry& argument : entry.arguments) identity += fmt::format(" {} {}", argument.type, argument.pointer);
+        if (device.api == Api::OpenCl)
+            identity += fmt::format(" {} {}", fmt::join(entry.block, " "), entry.smallGrid);
+        for (const SignatureEntry& argument : entry.arguments)
+            identity += fmt::format(" {} {}", argument.type, argument.pointer);
     }
     return hashBytes(identity);
 }
 
 /// Those that are not empty once their expressions are filled in.
-std::vector<std::string> expandAll(std::span<const std::string> words, const Scope& scope, const Location& location) {
+std::vector<std::string> expandAll(std::span<const std::string> words, const Scope& scope,
+                                   const Location& location) {
     std::vector<std::string> expanded;
     for (const std::string& written : words) {
         std::string word(trimmed(expandOption(written, scope, location)));
@@ -81,7 +102,8 @@ std::vector<std::string> expandAll(std::span<const std::string> words, const Sco
 
 }  // namespace
 
-BuildPlanner::BuildPlanner(const Kernel& kernel, const Program& program, const DeviceInfo& device, const Control* control)
+BuildPlanner::BuildPlanner(const Kernel& kernel, const Program& program, const DeviceInfo& device,
+                           const Control* control)
     : m_kernel(kernel),
       m_program(program),
       m_device(device),
@@ -101,17 +123,20 @@ void BuildPlanner::requireEntries(std::span<const Step> steps) const {
         requireEntries(step.steps);
         const std::string qualified = step.entry.substr(0, step.entry.find('<'));
         const std::string name(trimmed(qualified.substr(qualified.rfind(':') + 1)));
-        if (step.kind == Step::Kind::Launch && std::ranges::count(m_kernel.parameters, name, &Parameter::name) == 0)
+        if (step.kind == Step::Kind::Launch &&
+            std::ranges::count(m_kernel.parameters, name, &Parameter::name) == 0)
             m_code.outline.requireName(name, "kernel", step.location);
     }
 }
 
 const BuildPlanner::Code& BuildPlanner::codeOf(const Launch& launch) const {
     if (m_program.generator.empty() || m_control == nullptr) return m_code;
-    const std::vector<std::string> words = expandAll(m_program.generator, launch.scope, m_program.location);
+    const std::vector<std::string> words =
+        expandAll(m_program.generator, launch.scope, m_program.location);
     if (words.empty()) throw InputError(m_program.location, "the generator's command is empty");
     return m_generated.get(hashBytes(join(words, "\n")), [&] {
-        return Code{std::make_shared<const std::string>(generateSource(m_kernel, m_program, words, *m_control))};
+        return Code{std::make_shared<const std::string>(
+            generateSource(m_kernel, m_program, words, *m_control))};
     });
 }
 
@@ -121,7 +146,8 @@ std::vector<Define> BuildPlanner::definesOf(const Launch& launch) const {
         if (std::ranges::count(defines, name, &Define::name) > 0) return;
         const auto* flag = std::get_if<bool>(&value.data);
         defines.push_back({name, flag != nullptr ? (*flag ? "1" : "0") : value.text(),
-                           isUnrollFactor(name) && (m_program.source->language == Language::Cuda || m_program.source->language == Language::Hip)});
+                           isUnrollFactor(name) && (m_program.source->language == Language::Cuda ||
+                                                    m_program.source->language == Language::Hip)});
     };
     for (const auto& [name, expression] : m_program.defines)
         add(name, expression.evaluate(launch.scope));
@@ -138,8 +164,10 @@ std::vector<Define> BuildPlanner::definesOf(const Launch& launch) const {
 
 Build BuildPlanner::build(const Launch& launch) const {
     const auto& [text, outline] = codeOf(launch);
-    const bool canBatch = !launch.onHost && m_device.api != Api::OpenCl && m_program.toolchain == Toolchain::Default && m_program.generator.empty();
-    Build build{.source = text, .origin = outline.sourceHash(),
+    const bool canBatch = !launch.onHost && m_device.api != Api::OpenCl &&
+                          m_program.toolchain == Toolchain::Default && m_program.generator.empty();
+    Build build{.source = text,
+                .origin = outline.sourceHash(),
                 .defines = definesOf(launch),
                 .entries = launch.entries,
                 .language = m_program.source->language,
@@ -159,8 +187,10 @@ Build BuildPlanner::build(const Launch& launch) const {
         }
     }
     Hash code = outline.codeIdentity(build.defines, context);
-    // An edit to such a header would go unseen, so nothing is shared with any other run.
-    if (outline.computesInclude() || readsHeaders(build.options)) code.low ^= m_salt;
+    // An edit to such a file would go unseen, so nothing is shared with any other run.
+    if (outline.computesInclude() || readsHeaders(build.options) ||
+        (launch.onHost && readsHostFiles(build)))
+        code.low ^= m_salt;
     build.key = keyOf(build, code, m_device);
     return build;
 }

@@ -8,6 +8,24 @@
 #include "core/compile/signature.h"
 
 namespace hone {
+namespace {
+
+/// Where reps differ, the first says nothing about the others. A formula speaks of one rep only.
+void checkSecondRep(Trial& trial) {
+    const auto hasFormula = [](const BoundArgument& argument) {
+        return argument.isOutput() && !argument.needsReference();
+    };
+    if (trial.launch.reps.size() < 2 || std::ranges::any_of(trial.launch.arguments, hasFormula))
+        return;
+    const auto extend = [](Launch& launch) {
+        launch.checkedReps = 2;
+        launch.key = hashBytes(launch.key.hex() + " twice");
+    };
+    extend(trial.launch);
+    std::ranges::for_each(trial.references, extend);
+}
+
+}  // namespace
 
 Pipeline::Pipeline(Control& control, const OpenDevice& request, Hooks hooks)
     : m_machine(control),
@@ -179,6 +197,7 @@ void Pipeline::dispatch() {
             trial.references.push_back(
                 referenceLaunch(planner, planner.plan(peer), kernel.program));
         trial.referencesArePeers = planner.checking() == Checking::Majority && !standard.settled;
+        checkSecondRep(trial);
     }
     m_comparesWithPeers = trial.referencesArePeers && !trial.references.empty();
     m_machine.send(std::move(trial));

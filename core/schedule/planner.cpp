@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/project/parameters.h"
 #include "core/schedule/bind.h"
 #include "core/schedule/generator.h"
 #include "core/space/space.h"
@@ -17,9 +18,14 @@ constexpr int methodVersion = 1;
 Hash keyOfLaunch(const Launch& launch, std::string identity) {
     for (const std::vector<BoundStep>& steps : launch.reps) {
         for (const auto& [function, origin, geometry, operands] : steps) {
-            const auto& [block, grid, sharedBytes, cluster, cooperative, startsEarly, threads] = geometry;
-            identity += fmt::format("\n{} {} {} {} {} {} {} {}", function, fmt::join(block, " "), fmt::join(grid, " "), sharedBytes, fmt::join(cluster, " "), cooperative, startsEarly, threads);
-            for (const BoundOperand& operand : operands) identity += " " + (operand.position ? std::to_string(*operand.position) : operand.value);
+            const auto& [block, grid, sharedBytes, cluster, cooperative, startsEarly, threads] =
+                geometry;
+            identity += fmt::format("\n{} {} {} {} {} {} {} {}", function, fmt::join(block, " "),
+                                    fmt::join(grid, " "), sharedBytes, fmt::join(cluster, " "),
+                                    cooperative, startsEarly, threads);
+            for (const BoundOperand& operand : operands)
+                identity +=
+                    " " + (operand.position ? std::to_string(*operand.position) : operand.value);
         }
     }
     for (const BoundArgument& argument : launch.arguments) {
@@ -28,11 +34,12 @@ Hash keyOfLaunch(const Launch& launch, std::string identity) {
     return hashBytes(identity);
 }
 
-/// The default configuration, turned to another problem.
+/// The default configuration, turned to another problem and to its widest types.
 Configuration defaultFor(const Kernel& kernel, Configuration problem) {
     for (std::size_t at = 0; at < problem.size(); ++at) {
         if (!kernel.parameters[at].changesProblem)
-            problem[at] = kernel.defaultConfiguration.value()[at];
+            problem[at] = widestType(kernel, kernel.parameters[at])
+                              .value_or(kernel.defaultConfiguration.value()[at]);
     }
     return problem;
 }
@@ -41,7 +48,9 @@ Configuration defaultFor(const Kernel& kernel, Configuration problem) {
 bool defaultServesAllProblems(const Kernel& kernel) {
     if (!kernel.defaultConfiguration) return false;
     const std::set<Configuration> problems = problemsOf(kernel);
-    if (problems.size() == 1) return true;
+    if (problems.size() == 1 &&
+        defaultFor(kernel, *problems.begin()) == kernel.defaultConfiguration)
+        return true;
     const Space space(kernel.parameters, kernel.constraints, kernel.constants);
     return std::ranges::all_of(problems, [&](const Configuration& problem) {
         return space.contains(defaultFor(kernel, problem));
@@ -75,7 +84,10 @@ Configuration contestOf(const Kernel& kernel, const Configuration& configuration
     return kernel.comparable ? Configuration() : problemOf(kernel.parameters, configuration);
 }
 
-Planner::Planner(const Kernel& kernel, DeviceInfo device, bool check, const Control* control) : m_kernel(kernel), m_device(std::move(device)), m_builder(kernel, kernel.program, m_device, control) {
+Planner::Planner(const Kernel& kernel, DeviceInfo device, bool check, const Control* control)
+    : m_kernel(kernel),
+      m_device(std::move(device)),
+      m_builder(kernel, kernel.program, m_device, control) {
     bool hasOutput = false;
     bool needsReference = false;
     for (const Argument& argument : kernel.arguments) {
@@ -94,6 +106,17 @@ Planner::Planner(const Kernel& kernel, DeviceInfo device, bool check, const Cont
     m_checking = !needsReference || kernel.reference ? Checking::Reference
                  : defaultServesAllProblems(kernel)  ? Checking::DefaultConfiguration
                                                      : Checking::Majority;
+    for (const Parameter& parameter : kernel.parameters) {
+        if (m_checking == Checking::Majority && !parameter.changesProblem &&
+            parameter.values.size() > 1 && widestType(kernel, parameter)) {
+            throw InputError(
+                kernel.location,
+                fmt::format(
+                    "outputs differ with the type '{}', so no majority can vouch for them; give an "
+                    "'expect', a 'reference', or a 'default' that is valid with the widest type",
+                    parameter.name));
+        }
+    }
 }
 
 Plan Planner::plan(const Configuration& configuration) const {
@@ -116,15 +139,20 @@ Plan Planner::plan(const Configuration& configuration) const {
 }
 
 Plan Planner::plan(const BuildPlanner& builder, Scope values) const {
-    values.try_emplace("multiprocessors", Value{std::int64_t{std::max(m_device.multiprocessors, 1U)}});
+    values.try_emplace("multiprocessors",
+                       Value{std::int64_t{std::max(m_device.multiprocessors, 1U)}});
     Plan made{.launch = bindLaunch(m_kernel, builder.program(), values)};
     Launch& launch = made.launch;
-    if (&builder == &m_builder && std::ranges::any_of(m_kernel.arguments, [](const Argument& argument) { return argument.timingFill.kind != Fill::Kind::None; }))
+    if (&builder == &m_builder &&
+        std::ranges::any_of(m_kernel.arguments, [](const Argument& argument) {
+            return argument.timingFill.kind != Fill::Kind::None;
+        }))
         made.timed = bindLaunch(m_kernel, builder.program(), values, Fills::Timing);
     for (const std::vector<BoundStep>& steps : launch.reps) {
         if (steps.empty()) made.refusal = "its steps launch nothing";
         for (const BoundStep& step : steps) {
-            if (made.refusal.empty()) made.refusal = geometryRefusal(step.geometry, launch.dynamicSharedBytes(step));
+            if (made.refusal.empty())
+                made.refusal = geometryRefusal(step.geometry, launch.dynamicSharedBytes(step));
         }
     }
     if (made.refusal.empty()) made.refusal = memoryRefusal(launch);
@@ -178,7 +206,7 @@ std::string Planner::memoryRefusal(const Launch& launch) const {
         const Argument& definition = argument.definition;
         if (!argument.onDevice() || m_device.memoryBytes == 0) continue;
         fixed &= definition.typeParameter.empty();
-for (const std::string& name : definition.size.names())
+        for (const std::string& name : definition.size.names())
             fixed &= m_kernel.constants.contains(name);
         // The workspace keeps each buffer's initial content, and two bounds for an output.
         total += argument.bytes() * (argument.isOutput() && definition.check.empty() ? 4 : 2);
@@ -225,8 +253,9 @@ std::string Planner::resultKey(const Plan& plan) {
                     plan.launch.key.hex(), m_kernel.warmCache, nameOf(m_checking));
     for (const BoundArgument& argument : plan.launch.arguments)
         identity += argument.expectKey.hex();
-    identity += fmt::format(" {} {} {} {}", m_kernel.measuresError, m_kernel.reps, m_kernel.graph, plan.timed ? plan.timed->key.hex() : "");
- if (const Plan* other = reference(plan.configuration)) identity += other->launch.key.hex();
+    identity += fmt::format(" {} {} {} {}", m_kernel.measuresError, m_kernel.reps, m_kernel.graph,
+                            plan.timed ? plan.timed->key.hex() : "");
+    if (const Plan* other = reference(plan.configuration)) identity += other->launch.key.hex();
     return hashBytes(identity).hex();
 }
 

@@ -1,13 +1,13 @@
 #include "core/suite/ceilings.h"
 
 #include <algorithm>
+#include <list>
 #include <nlohmann/json.hpp>
 
 #include "core/base/files.h"
 #include "core/project/load.h"
 #include "core/schedule/score.h"
 #include "core/space/space.h"
-#include "core/suite/batch.h"
 #include "core/suite/suite_json.h"
 
 namespace hone {
@@ -67,7 +67,10 @@ Ceilings measureCeilings(Pipeline& pipeline) {
         {"float64", {&found.float64Rate, metric::Throughput}},
         {"float32", {&found.float32Rate, metric::Throughput}},
         {"float16", {&found.float16Rate, metric::Throughput}}};
-    runBatch(pipeline, std::move(jobs), [&](const Finished& finished) {
+    for (const Job& job : jobs) pipeline.compileAhead(job);
+    pipeline.awaitBuilds();
+    for (const Job& job : jobs) {
+        const Finished finished = pipeline.run(job);
         const std::vector<double> metrics =
             recordOf(*finished.job.planner, finished).result.metrics;
         if (const auto rate = rates.find(finished.job.planner->kernel().name);
@@ -77,7 +80,7 @@ Ceilings measureCeilings(Pipeline& pipeline) {
         } else {
             found.launchSeconds = std::fmin(found.launchSeconds, metrics[metric::Time] / 1e3);
         }
-    });
+    }
     try {
         const std::filesystem::path file = ceilingsFile(device.id, device.name);
         create_directories(file.parent_path());

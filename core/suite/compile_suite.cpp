@@ -1,7 +1,9 @@
 #include "core/suite/compile_suite.h"
 
+#include <list>
+
 #include "core/compile/signature.h"
-#include "core/suite/batch.h"
+#include "core/schedule/pipeline.h"
 #include "core/suite/winners.h"
 
 namespace hone {
@@ -20,6 +22,8 @@ std::vector<SuiteResult> compileSuite(std::span<const SuiteEntry> entries,
         pipeline.compileAhead(job);
         results.push_back({name, variant, target, target, workloadOf(kernel, job.plan.launch)});
     }
+    if (jobs.empty())
+        throw InputError("none of the selected variants can be compiled for " + target);
     for (std::size_t at = 0; at < jobs.size(); ++at) {
         const Plan& plan = jobs[at].plan;
         const Built built = plan.refusal.empty()

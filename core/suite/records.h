@@ -58,6 +58,11 @@ struct SuiteResult {
     std::vector<StepTime> steps;
 };
 
+/// "cuda" for "cuda:0".
+inline std::string apiOf(const std::string& device) {
+    return device.substr(0, device.find(':'));
+}
+
 struct SuiteDevice {
     std::string id;
     std::string name;
@@ -75,6 +80,8 @@ struct SuiteRun {
     bool graphs = true;
     std::vector<SuiteDevice> devices;
     std::vector<SuiteResult> results;
+    /// Why it is incomplete, as sentences: it was stopped, or a device failed. Not stored.
+    std::vector<std::string> failures;
 };
 
 }  // namespace hone

@@ -3,10 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <list>
 #include <mutex>
 
 #include "core/schedule/each_device.h"
-#include "core/suite/batch.h"
+#include "core/schedule/pipeline.h"
 #include "core/suite/ceilings.h"
 #include "core/suite/suite_store.h"
 #include "core/suite/winners.h"
@@ -41,10 +42,15 @@ public:
     SuiteRun takeRun() { return std::move(m_run); }
 
     void runOn(const std::string& id) {
+        std::optional<Pipeline> pipeline;
         std::string subject;
-        Pipeline pipeline(m_control, {id, languageFor(id, m_entries)},
-                          {.note = [&](const std::string& text) { note(subject + text); }});
-        const DeviceInfo& device = pipeline.device();
+        const auto open = [&] {
+            pipeline.emplace(
+                m_control, OpenDevice{id, languageFor(id, m_entries)},
+                Pipeline::Hooks{.note = [&](const std::string& text) { note(subject + text); }});
+        };
+        open();
+        const DeviceInfo device = pipeline->device();
         std::vector<const SuiteEntry*> entries;
         for (const SuiteEntry& entry : m_entries) {
             if (runsOn(entry.kernel.program.source->language, device.api))
@@ -52,34 +58,69 @@ public:
         }
         if (entries.empty())
             throw InputError(fmt::format("none of the selected variants runs on {}", device.id));
-        begin(pipeline, entries.size());
+        begin(*pipeline, entries.size());
         if (m_options.tuning) tuneAll(entries, device);
 
         progress("compiling");
-        const std::vector<Winner> stored = storedWinners(m_options.database);
         std::list<Planner> planners;
-        std::vector<Job> jobs;
-        for (const SuiteEntry* entry : entries) {
-            const Kernel& kernel = entry->kernel;
-            Planner& planner = planners.emplace_back(kernel, device, m_options.check, &m_control);
-            jobs.push_back({.planner = &planner,
-                            .plan = planner.plan(configurationFor(kernel, device, stored)),
-                            .samples = m_options.passes,
-                            .warmUps = m_options.warmUps,
-                            .wantSteps = true,
-                            .wantChecksum = true});
+        const std::vector<std::pair<const SuiteEntry*, Job>> jobs =
+            planAll(entries, device, planners);
+        for (const auto& [entry, job] : jobs) pipeline->compileAhead(job);
+        // Then no compiler disturbs a host clock, and neighbours share their data.
+        pipeline->awaitBuilds();
+        for (const auto& [entry, job] : jobs) {
+            subject = entry->fullName + ": ";
+            progress(entry->fullName + " " + entry->variant);
+            if (!attempt(*entry, device,
+                         [&, &entry = entry, &job = job] { add(*entry, pipeline->run(job)); }))
+                open();
         }
-        auto entry = entries.begin();
-        subject = (*entry)->fullName + ": ";
-        runBatch(pipeline, std::move(jobs), [&](const Finished& finished) {
-            add(**entry, finished);
-            if (++entry == entries.end()) return;
-            subject = (*entry)->fullName + ": ";
-            progress((*entry)->fullName + " " + (*entry)->variant);
-        });
     }
 
 private:
+    /// A fault in one kernel's project or reference is that kernel's result. False if there was
+    /// one.
+    bool attempt(const SuiteEntry& entry, const DeviceInfo& device,
+                 const std::function<void()>& work) {
+        try {
+            work();
+            return true;
+        } catch (const Stopped&) {
+            throw;
+        } catch (const Error& error) {
+            add({.kernel = entry.fullName,
+                 .variant = entry.variant,
+                 .device = device.id,
+                 .deviceName = device.name,
+                 .status = Status::LaunchError,
+                 .message = error.what()});
+            return false;
+        }
+    }
+
+    std::vector<std::pair<const SuiteEntry*, Job>> planAll(
+        std::span<const SuiteEntry* const> entries, const DeviceInfo& device,
+        std::list<Planner>& planners) {
+        const std::vector<Winner> stored = storedWinners(m_options.database);
+        std::vector<std::pair<const SuiteEntry*, Job>> jobs;
+        for (const SuiteEntry* entry : entries) {
+            const Configuration configuration = configurationFor(entry->kernel, device, stored);
+            attempt(*entry, device, [&] {
+                Planner& planner =
+                    planners.emplace_back(entry->kernel, device, m_options.check, &m_control);
+                static_cast<void>(
+                    planner.reference(configuration));  // fails now, not while compiling
+                jobs.emplace_back(entry, Job{.planner = &planner,
+                                             .plan = planner.plan(configuration),
+                                             .samples = m_options.passes,
+                                             .warmUps = m_options.warmUps,
+                                             .wantSteps = true,
+                                             .wantChecksum = true});
+            });
+        }
+        return jobs;
+    }
+
     void note(const std::string& text) {
         const std::scoped_lock lock(m_mutex);
         if (m_notes.insert(text).second) m_observer.noted(text);
@@ -104,12 +145,21 @@ private:
         m_total += entries;
     }
 
-    static Configuration configurationFor(const Kernel& kernel, const DeviceInfo& device,
-                                          std::vector<Winner> winners) {
+    Configuration configurationFor(const Kernel& kernel, const DeviceInfo& device,
+                                   std::vector<Winner> winners) {
         if (kernel.parameters.empty()) return {};
         std::ranges::move(shippedWinners(kernel.projectPath), std::back_inserter(winners));
         const std::optional<Configuration> known = bestKnown(kernel, device, winners);
-        return known ? *known : startingPoint(kernel);
+        if (known) return *known;
+        if (std::ranges::any_of(winners, [&](const Winner& winner) {
+                return winner.kernel == kernel.name && winner.deviceName == device.name &&
+                       winner.api == apiOf(device.id);
+            }))
+            note(
+                fmt::format("{}: no known winner fits its parameters any more, so it runs untuned; "
+                            "--tune finds a new one.",
+                            kernel.name));
+        return startingPoint(kernel);
     }
 
     void tuneAll(std::span<const SuiteEntry* const> entries, const DeviceInfo& device) {
@@ -131,7 +181,12 @@ private:
             options.check = m_options.check;
             options.label = tuningLabel(kernel);
             TuneObserver silent;
-            const Summary summary = tune(kernel, options, silent, m_control);
+            Summary summary;
+            try {
+                summary = tune(kernel, options, silent, m_control);
+            } catch (const Error& error) {
+                note(fmt::format("{} was not tuned: {}", entry->fullName, error.what()));
+            }
             if (m_control.stopped()) throw Stopped();
             for (const auto& [result, detail] : summary.failures) {
                 if (result.status == Status::LaunchError) continue;
@@ -146,13 +201,20 @@ private:
         const Planner& planner = *finished.job.planner;
         const Plan& plan = finished.job.plan;
         const Measurement& measurement = finished.measurement;
+        // A default configuration cannot vouch for itself.
+        const bool checked = planner.checking() == Checking::Reference ||
+                             (planner.checking() == Checking::DefaultConfiguration &&
+                              plan.configuration != entry.kernel.defaultConfiguration);
+        add({entry.fullName, entry.variant, planner.device().id, planner.device().name,
+             workloadOf(entry.kernel, plan.launch),
+             describe(entry.kernel.parameters, plan.configuration), measurement.status,
+             measurement.message, checked, measurement.samples, measurement.checksum,
+             measurement.steps});
+    }
+
+    void add(const SuiteResult& result) {
         const std::scoped_lock lock(m_mutex);
-        const SuiteResult& result = m_run.results.emplace_back(
-            SuiteResult{entry.fullName, entry.variant, planner.device().id, planner.device().name,
-                        workloadOf(entry.kernel, plan.launch),
-                        describe(entry.kernel.parameters, plan.configuration), measurement.status,
-                        measurement.message, planner.checking() < Checking::Majority,
-                        measurement.samples, measurement.checksum, measurement.steps});
+        m_run.results.push_back(result);
         m_recorder->add(result);
         m_observer.resultArrived(result);
     }
@@ -176,11 +238,20 @@ SuiteRun runSuite(std::span<const SuiteEntry> entries, const SuiteOptions& optio
     SuiteSession session(entries, options, observer, control);
     const std::vector<std::string> devices =
         options.devices.empty() ? std::vector<std::string>(1) : options.devices;
-    for (const std::exception_ptr& failure :
-         onEachDevice(devices, [&](std::size_t at) { session.runOn(devices[at]); })) {
-        if (failure && !control.stopped()) std::rethrow_exception(failure);
+    const std::vector<std::exception_ptr> failures =
+        onEachDevice(devices, [&](std::size_t at) { session.runOn(devices[at]); });
+    SuiteRun run = session.takeRun();
+    for (std::size_t at = 0; at < devices.size() && !control.stopped(); ++at) {
+        try {
+            if (failures[at]) std::rethrow_exception(failures[at]);
+        } catch (const Error& error) {
+            if (run.results.empty()) throw;
+            run.failures.push_back(fmt::format(
+                "{} failed: {}", devices[at].empty() ? "The device" : devices[at], error.what()));
+        }
     }
-    return session.takeRun();
+    if (control.stopped()) run.failures.emplace_back("Stopped before the end.");
+    return run;
 }
 
 }  // namespace hone

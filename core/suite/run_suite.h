@@ -32,8 +32,8 @@ public:
 };
 
 /// Checks and times each entry on each device that can run it, in the best configuration known,
-/// and stores the results. If `control` stops it, it returns what it has. Throws InputError or
-/// Error.
+/// and stores the results. If `control` stops it or a device fails, it returns what it has; with
+/// nothing, it throws InputError or Error.
 SuiteRun runSuite(std::span<const SuiteEntry> entries, const SuiteOptions& options,
                   SuiteObserver& observer, Control& control);
 

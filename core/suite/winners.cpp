@@ -9,7 +9,6 @@
 #include "core/project/parameters.h"
 #include "core/space/space.h"
 #include "core/store/store.h"
-#include "core/suite/batch.h"
 
 namespace hone {
 namespace {

@@ -55,12 +55,16 @@ void DeviceSlot::lose(bool late) {
         restart();
         return;
     }
-    const Seconds limit = std::get<Trial>(*m_trial).timeout;
+    const Trial& trial = std::get<Trial>(*m_trial);
+    const bool inPass = trial.sampling.reps > 0 && m_deadline.limit > trial.timeout;
+    const std::string lateness =
+        inPass ? "its reps ran longer than " + formatDuration(*m_deadline.limit)
+               : "a launch ran longer than " + formatDuration(trial.timeout);
     if (m_deadline.isReference) {
         throw Error("the reference failed: " + (late ? "it ran past ten times the timeout" : end));
     }
     Measurement lost{.status = late ? Status::Timeout : Status::Crash,
-                     .message = late ? "a launch ran longer than " + formatDuration(limit) : end,
+                     .message = late ? lateness : end,
                      .log = m_worker->takeOutput()};
     m_trial.reset();
     m_losses = 0;

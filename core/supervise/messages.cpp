@@ -53,7 +53,7 @@ HONE_FIELDS(BoundArgument, definition, exactType, count, value, members, shape, 
 HONE_FIELDS(BoundOperand, position, type, value)
 HONE_FIELDS(Geometry, block, grid, sharedBytes, cluster, cooperative, startsEarly, threads)
 HONE_FIELDS(BoundStep, function, origin, geometry, operands)
-HONE_FIELDS(Launch, key, binary, onHost, entries, reps, arguments, scope)
+HONE_FIELDS(Launch, key, binary, onHost, checkedReps, entries, reps, arguments, scope)
 HONE_FIELDS(Sampling, warmCache, best, count, reps, graph, warmUps)
 HONE_FIELDS(Trial, launch, timed, references, referencesArePeers, helpers, check, sampling, timeout,
             wantInputs, wantOutputs, wantErrors, wantSteps, checksum)

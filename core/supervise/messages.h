@@ -63,7 +63,7 @@ using Message =
                  Batch, BatchBuilt, CancelBuilds, Trial, Deadline, Measurement, Pause, Failure>;
 
 /// Changes with every change to a message.
-inline constexpr std::string_view protocolName = "hone " HONE_VERSION " protocol 3";
+inline constexpr std::string_view protocolName = "hone " HONE_VERSION " protocol 4";
 
 std::string encode(const Message& message);
 Message decode(std::string_view bytes);

@@ -2,10 +2,9 @@
 
 #include <sys/resource.h>
 
-#include <cstdlib>
-
 #include "core/base/files.h"
 #include "core/base/parallel.h"
+#include "core/base/temporary_folder.h"
 #include "core/supervise/compile_pool.h"
 #include "core/supervise/device_slot.h"
 
@@ -15,31 +14,15 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Where workers may write. It is in the cache, since /tmp often may not hold programs.
-class Scratch {
-public:
-    Scratch() {
-        std::error_code ignored;
-        create_directories(cacheFolder() / "scratch", ignored);
-        for (const fs::path& parent : {cacheFolder() / "scratch", fs::temp_directory_path()}) {
-            std::string pattern = absolute(parent) / "hone-XXXXXX";
-            if (mkdtemp(pattern.data()) == nullptr) continue;
-            m_path = pattern;
-            return;
-        }
-        throw systemError("cannot make a folder to work in");
+TemporaryFolder makeScratch() {
+    std::error_code ignored;
+    create_directories(cacheFolder() / "scratch", ignored);
+    try {
+        return TemporaryFolder(cacheFolder() / "scratch");
+    } catch (const Error&) {
+        return TemporaryFolder();
     }
-    ~Scratch() {
-        std::error_code ignored;
-        remove_all(m_path, ignored);
-    }
-    Scratch(const Scratch&) = delete;
-    Scratch& operator=(const Scratch&) = delete;
-
-    [[nodiscard]] const fs::path& path() const { return m_path; }
-
-private:
-    fs::path m_path;
-};
+}
 
 /// Once a day: bounds the cache, and removes what killed supervisors left behind.
 void tidyCache(const BinaryCache& cache) {
@@ -105,7 +88,8 @@ private:
         } else if (const auto* pause = std::get_if<Pause>(&message)) {
             m_paused = pause->paused;
         } else {
-            if (const auto* request = std::get_if<OpenDevice>(&message)) m_sharers = request->sharers;
+            if (const auto* request = std::get_if<OpenDevice>(&message))
+                m_sharers = request->sharers;
             if (m_timesOnCpu) m_pool->setFrozen(true);
             m_device.send(message);
         }
@@ -115,13 +99,13 @@ private:
         m_client.send(message);
         if (const auto* device = std::get_if<DeviceInfo>(&message)) {
             m_timesOnCpu = device->isCpu;
-            m_pool.emplace(*device, std::max(1U, usableCores() / m_sharers), m_cache, m_scratch.path(),
-                           [this](const Built& built) { m_client.send(built); });
+            m_pool.emplace(*device, std::max(1U, usableCores() / m_sharers), m_cache,
+                           m_scratch.path(), [this](const Built& built) { m_client.send(built); });
         }
     }
 
     Channel& m_client;
-    Scratch m_scratch;
+    TemporaryFolder m_scratch = makeScratch();
     BinaryCache m_cache{cacheFolder() / "binaries"};
     DeviceSlot m_device;
     std::optional<CompilePool> m_pool;

@@ -1,5 +1,7 @@
 #include <catch2/catch.hpp>
+#include <csignal>
 
+#include "core/base/command.h"
 #include "tests/cli/sandbox.h"
 
 using namespace hone::test;
@@ -102,8 +104,9 @@ parameters = { radix = [2, 3, 4] })");
 }
 
 TEST_CASE("a type can be a parameter, and its error is against the unrounded reference") {
-    const std::string standard = GENERATE("expect = \"1 / x[i]\" }]",
-                                          "access = \"write\" }]\nreference = { entry = \"k\" }");
+    const std::string standard =
+        GENERATE("expect = \"1 / x[i]\" }]", "access = \"write\" }]\nreference = { entry = \"k\" }",
+                 "access = \"write\" }]\ndefault = { storage = \"float\" }");
     Sandbox sandbox;
     sandbox.writeProject("cl", R"(
 __kernel void k(__global const storage* x, __global storage* y) {
@@ -125,4 +128,41 @@ arguments = [{ name = "x", type = "storage", size = 4096, fill = "uniform(-2, -1
         CHECK(result["error_nrms"] <= result["error_rel"]);
         CHECK(result["over_limit"] == narrow);
     }
+}
+
+TEST_CASE("a generator ends with its time limit, and with Hone") {
+    Sandbox sandbox;
+    const auto writeProject = [&](const std::string& limit) {
+        sandbox.write("p.hone.toml", R"([kernel.k]
+language = "c"
+generator = ["sh", "-c", "exec sleep 97 >&- 2>&-"]
+compile_timeout = )" + limit);
+    };
+    writeProject("0.1");
+    CHECK_THAT(sandbox.hone("run p.hone.toml").out, Contains("it ran longer than"));
+    writeProject("90");
+    const pid_t process = sandbox.start("run p.hone.toml");
+    REQUIRE(eventually([&] { return !sandbox.processes("sleep").empty(); }));
+    kill(process, SIGKILL);
+    sandbox.finish(process);
+    CHECK(eventually([&] { return sandbox.processes().empty(); }));
+}
+
+TEST_CASE("a host function's own library is found, and a change to it is seen") {
+    Sandbox sandbox;
+    const auto buildLibrary = [&](const std::string& factor) {
+        sandbox.write("my lib/f.c", "int f(int x) { return " + factor + " * x; }");
+        REQUIRE(hone::runProgram({{"cc", "-c", "-fPIC", "f.c"}, sandbox.path() / "my lib"})
+                    .failure.empty());
+    };
+    sandbox.write("my lib/k.c",
+                  "int f(int); void k(int* y) { for (int j = 0; j < 8; ++j) y[j] = f(j); }");
+    sandbox.write("my lib/p.hone.toml", R"([kernel.k]
+source = "k.c"
+options = ["-L. -l:f.o"]
+arguments = [{ name = "y", type = "int32", size = 8, expect = "2 * i" }])");
+    buildLibrary("2");
+    CHECK(sandbox.hone("tune 'my lib/p.hone.toml'").status == 0);
+    buildLibrary("3");
+    CHECK_THAT(sandbox.hone("tune 'my lib/p.hone.toml'").out, Contains("1 wrong"));
 }

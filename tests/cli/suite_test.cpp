@@ -125,3 +125,40 @@ TEST_CASE("the built-in suite compiles for CUDA and HIP", "[suite][built-in]") {
     CHECK(output.status == 0);
     CHECK_THAT(output.out, Contains("lambda"));
 }
+
+TEST_CASE("one kernel's fault doesn't end a suite, and a variant cannot vouch for itself",
+          "[suite]") {
+    Sandbox sandbox;
+    sandbox.write("k.c", R"(
+void broken(int* y, int rep) { *(volatile int*)0 = 1; }
+void right(int* y, int rep) { y[rep] = rep + 7; }
+void late(int* y, int rep) { y[0] = rep + 7; }
+void stray(int* y, int rep) { y[rep < 2 ? rep : 4] = rep + 7; }
+double timed(int* y, int rep) { y[rep] = rep + 7; return 5; })");
+    sandbox.write("p.hone.toml", R"toml([template.t]
+source = "k.c"
+timing = "reps"
+constants = { reps = 4 }
+arguments = [{ name = "y", type = "int32", size = 4 }]
+steps = [{ arguments = ["y", "int32(rep)"] }]
+[kernel.a]
+template = "t"
+reference = "broken"
+variants = { broken.entry = "broken" }
+[kernel.b]
+template = "t"
+reference = "right"
+variants = { right.entry = "right", late.entry = "late", stray.entry = "stray", timed.entry = "timed" }
+[kernel.right]
+template = "t"
+parameters = { spare = [1, 2] }
+default = { spare = 1 })toml");
+    const Json results = sandbox.hone("suite p.hone.toml --json").json();
+    REQUIRE(results.size() == 6);
+    CHECK_THAT(results[0]["message"], Contains("the reference failed"));
+    CHECK(results[1]["status"] == "ok");
+    CHECK_THAT(results[2]["message"], Contains("y[0] is 8, expected 7"));
+    CHECK_THAT(results[3]["message"], Contains("while it was timed, it wrote y[4]"));
+    CHECK(results[4]["us_per_rep"] == 5000);
+    CHECK(results[5]["checked"] == false);
+}

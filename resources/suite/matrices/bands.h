@@ -39,9 +39,6 @@ HONE_FUNCTION void add_atomically(Target vector, const Share* own, int n) {
     UNROLLED(c, columns) if (COLUMN(c) < n) hone_atomic_add(vector + COLUMN(c), own->at[c]);
 }
 
-// The block has only whole sub-groups. Saying so lets the sums of a band's rows overlap.
-#define sum_of_subgroup(value) hone_reduce_lanes_(value, HONE_SUM_, HONE_SUBGROUP_SIZE)
-
 // Gives thread r < BAND the product of row r with the vector. `parts` has BAND * PARTS elements,
 // and needs a barrier before its next use.
 HONE_FUNCTION double multiply_band(const Share* band, const Share* vector,
@@ -51,7 +48,7 @@ HONE_FUNCTION double multiply_band(const Share* band, const Share* vector,
         sums[r] = 0;
         UNROLLED(c, columns) sums[r] += band[r].at[c] * vector->at[c];
     }
-    UNROLLED(r, BAND) sums[r] = sum_of_subgroup(sums[r]);
+    UNROLLED(r, BAND) sums[r] = hone_whole_subgroup_sum(sums[r]);
     if (HONE_THREAD_X % HONE_SUBGROUP_SIZE == 0)
         UNROLLED(r, BAND) parts[HONE_THREAD_X / HONE_SUBGROUP_SIZE * BAND + r] = sums[r];
     hone_barrier();

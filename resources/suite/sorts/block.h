@@ -38,7 +38,7 @@ HONE_FUNCTION Count sum_before_thread(Count threads, Count own, HONE_LOCAL Count
     const Count subgroup = HONE_THREAD_X / HONE_SUBGROUP_SIZE;
     Count before = 0;
     UNROLL for (Count flip = 1; flip < HONE_SUBGROUP_SIZE; flip *= 2) {
-        const Count other = hone_swap_(own, flip, HONE_SUBGROUP_SIZE);
+        const Count other = hone_whole_subgroup_swap(own, flip);
         if (lane & flip) before += other;
         own += other;
     }

@@ -125,34 +125,34 @@ typedef struct {
 #endif
 } Edges;
 
-INLINED void offer_row(HONE_LOCAL Edges* edges, Cells cells, int r) {
+HONE_FUNCTION void offer_row(HONE_LOCAL Edges* edges, Cells cells, int r) {
     UNROLLED(c, columns) edges->row[HONE_THREAD_Y][c][HONE_THREAD_X] = cells[r][c];
 }
 
-INLINED void offer_column(HONE_LOCAL Edges* edges, Cells cells, int c) {
+HONE_FUNCTION void offer_column(HONE_LOCAL Edges* edges, Cells cells, int c) {
 #if !HAS_SHUFFLES
     UNROLLED(r, rows) edges->column[HONE_THREAD_Y][r][HONE_THREAD_X] = cells[r][c];
 #endif
 }
 
 // For north_of and west_of.
-INLINED void offer_last(HONE_LOCAL Edges* edges, Cells cells) {
+HONE_FUNCTION void offer_last(HONE_LOCAL Edges* edges, Cells cells) {
     offer_row(edges, cells, rows - 1);
     offer_column(edges, cells, columns - 1);
 }
 
 // For south_of and east_of.
-INLINED void offer_first(HONE_LOCAL Edges* edges, Cells cells) {
+HONE_FUNCTION void offer_first(HONE_LOCAL Edges* edges, Cells cells) {
     offer_row(edges, cells, 0);
     offer_column(edges, cells, 0);
 }
 
-INLINED double from_row(HONE_LOCAL Edges* edges, int c, int distance) {
+HONE_FUNCTION double from_row(HONE_LOCAL Edges* edges, int c, int distance) {
     return edges
         ->row[hone_clamp((int)HONE_THREAD_Y + distance, 0, block_size_y - 1)][c][HONE_THREAD_X];
 }
 
-INLINED double from_column(HONE_LOCAL Edges* edges, double offered, int r, int distance) {
+HONE_FUNCTION double from_column(HONE_LOCAL Edges* edges, double offered, int r, int distance) {
 #if HAS_SHUFFLES
     return shuffled(offered, distance);
 #else
@@ -161,19 +161,19 @@ INLINED double from_column(HONE_LOCAL Edges* edges, double offered, int r, int d
 }
 
 // A cell's neighbours. The whole block must make the same calls.
-INLINED double north_of(HONE_LOCAL Edges* last, Cells cells, int r, int c) {
+HONE_FUNCTION double north_of(HONE_LOCAL Edges* last, Cells cells, int r, int c) {
     return r > 0 ? cells[r - 1][c] : from_row(last, c, -1);
 }
 
-INLINED double south_of(HONE_LOCAL Edges* first, Cells cells, int r, int c) {
+HONE_FUNCTION double south_of(HONE_LOCAL Edges* first, Cells cells, int r, int c) {
     return r < rows - 1 ? cells[r + 1][c] : from_row(first, c, 1);
 }
 
-INLINED double west_of(HONE_LOCAL Edges* last, Cells cells, int r, int c) {
+HONE_FUNCTION double west_of(HONE_LOCAL Edges* last, Cells cells, int r, int c) {
     return c > 0 ? cells[r][c - 1] : from_column(last, cells[r][columns - 1], r, -1);
 }
 
-INLINED double east_of(HONE_LOCAL Edges* first, Cells cells, int r, int c) {
+HONE_FUNCTION double east_of(HONE_LOCAL Edges* first, Cells cells, int r, int c) {
     return c < columns - 1 ? cells[r][c + 1] : from_column(first, cells[r][0], r, 1);
 }
 

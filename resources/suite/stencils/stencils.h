@@ -8,10 +8,6 @@
 // A buffer that some launch writes. Without `restrict`, its loads stay behind START_KERNEL.
 #define Field HONE_GLOBAL double*
 
-// For functions that take shared memory. If one is not inlined, PoCL may build the array's address
-// into it, and all blocks then use the same array.
-#define INLINED HONE_OVERLOADED
-
 #define UNROLLED(i, count) _Pragma("unroll") for (int i = 0; i < (count); ++i)
 
 // For data that a rep touches once. `streaming` asks the cache to drop it first, which leaves room

@@ -46,8 +46,9 @@
 
 #if HONE_OPENCL
 #define HONE_KERNEL __kernel
-#define HONE_FUNCTION static inline
-#define HONE_OVERLOADED static inline __attribute__((__overloadable__, __always_inline__))
+// PoCL lets blocks share a shared array that reaches a function which it has not inlined.
+#define HONE_FUNCTION static inline __attribute__((__always_inline__))
+#define HONE_OVERLOADED HONE_FUNCTION __attribute__((__overloadable__))
 #define HONE_GLOBAL __global  // where a pointer points: a buffer,
 #define HONE_LOCAL __local    // or a shared array
 #define HONE_SHARED __local   // declares such an array, in a kernel's outermost scope

@@ -11,6 +11,11 @@
 #define hone_subgroup_min(value) hone_reduce_subgroup_(value, HONE_MIN_)
 #define hone_subgroup_max(value) hone_reduce_subgroup_(value, HONE_MAX_)
 
+// For a sub-group that has all its lanes: its sum, and the value of the lane whose number differs
+// in the bits of `flip`.
+#define hone_whole_subgroup_sum(value) hone_reduce_lanes_(value, HONE_SUM_, HONE_SUBGROUP_SIZE)
+#define hone_whole_subgroup_swap(value, flip) hone_swap_(value, flip, HONE_SUBGROUP_SIZE)
+
 // `scratch` is a shared array of HONE_BLOCK_SCRATCH(threads) elements of the value's type. The next
 // reduction may use it again without a barrier.
 #define HONE_BLOCK_SCRATCH(threads) (HONE_SUBGROUPS(threads) + 1)

@@ -21,7 +21,7 @@ const std::vector<Layout>& readyLayouts() {
           {left, {"results", "failures", "history"}, 40, 42},
           {left, {"details", "samples"}, 22, 0, true},
           {right, {"importance", "effect"}, 38, 42},
-          {right, {"heatMap", "scatter", "error"}, 0, 48}}},
+          {right, {"heatMap", "scatter", "error", "roofline"}, 0, 48}}},
         {"Compare",
          false,
          {{left, {"history", "devices"}, 46, 30},

@@ -49,7 +49,7 @@ LiveCompiler::LiveCompiler(OpenProject& project, EditorTabs& editors, ShownRun& 
     m_thread.setExpiryTimeout(-1);
     m_trust->setCheckable(true);
     connect(m_trust, &QAction::triggered, this, &LiveCompiler::setTrusted);
-    connect(m_view, &CompiledView::targetChosen, this, &LiveCompiler::compile);
+    connect(m_view, &CompiledView::targetChosen, this, &LiveCompiler::compileAfresh);
     connect(&project, &OpenProject::changed, this, &LiveCompiler::compile);
     connect(&shown, &ShownRun::selectionChanged, this, [this] { m_whenSeen.request(); });
     // Its line numbers would be those of the text before.
@@ -82,6 +82,11 @@ void LiveCompiler::setTrusted(bool trusted) {
     projects.removeAll(projectPath());
     if (trusted) projects << projectPath();
     settings.setValue(trustedSetting, projects);
+    compileAfresh();
+}
+
+void LiveCompiler::compileAfresh() {
+    m_view->showReason(tr("Compiling…"));
     compile();
 }
 

@@ -37,6 +37,8 @@ private:
     [[nodiscard]] QString projectPath() const;
     void setTrusted(bool trusted);
     void compile();
+    /// Clears the pane first, since another compiler may take seconds to start.
+    void compileAfresh();
     void show(const Outcome& outcome);
 
     OpenProject& m_project;

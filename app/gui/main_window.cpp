@@ -8,6 +8,7 @@
 #include <QPlainTextEdit>
 #include <QStackedWidget>
 
+#include "app/gui/ceilings_job.h"
 #include "app/gui/examples.h"
 #include "app/gui/jobs_view.h"
 #include "app/gui/live_compiler.h"
@@ -16,16 +17,20 @@
 #include "app/gui/recent_files.h"
 #include "app/gui/run_bar.h"
 #include "app/gui/run_status.h"
+#include "app/gui/suite_job.h"
+#include "app/gui/suite_page.h"
 #include "app/gui/theme_setting.h"
 #include "app/gui/welcome_page.h"
 #include "core/analysis/history.h"
 #include "core/project/source.h"
+#include "core/suite/suite_store.h"
 #include "views/common/file_choice.h"
 #include "views/editor/compiled_view.h"
 #include "views/editor/editor_tabs.h"
 #include "views/forms/new_project_dialog.h"
 #include "views/history/history_view.h"
 #include "views/history/stored_sources.h"
+#include "views/plot/roofline_view.h"
 
 namespace hone {
 namespace {
@@ -57,6 +62,7 @@ MainWindow::MainWindow()
       m_centre(new QStackedWidget),
       m_projectPage(new ProjectPage(m_project, m_editors)),
       m_databasePage(new StoredSources(m_shown)),
+      m_roofline(new RooflineView(m_shown)),
       m_runBar(new RunBar(m_project, m_queue, m_devices)),
       m_status(new RunStatus(m_queue)),
       m_messages(makeMessageLog()),
@@ -67,16 +73,19 @@ MainWindow::MainWindow()
     setStatusBar(m_status);
     addToolBar(m_runBar);
     auto* jobs = new JobsView(m_queue, m_runBar->addJobsAction());
-    m_panes =
-        std::make_unique<Panes>(*this, m_shown, Panes::Tools{m_compiler->view(), jobs, m_messages});
+    m_panes = std::make_unique<Panes>(
+        *this, m_shown, Panes::Tools{m_compiler->view(), jobs, m_messages, m_roofline});
     m_runBar->addTrailing(m_panes->layoutChoices());
 
-    auto* welcome = new WelcomePage(m_devices, buildFileMenu());
+    QAction* suite = makeSuiteAction();
+    auto* welcome = new WelcomePage(m_devices, buildFileMenu() << suite);
     menuBar()->addMenu(tr("&Edit"))->addActions(m_projectPage->editActions());
     QMenu* tune = menuBar()->addMenu(tr("&Tune"));
     tune->addActions(m_runBar->runActions());
     tune->addSeparator();
     tune->addAction(m_compiler->trustAction());
+    tune->addSeparator();
+    tune->addAction(suite);
     m_resultActions.addTo(*menuBar()->addMenu(tr("&Results")));
     buildViewMenu();
 
@@ -90,6 +99,7 @@ MainWindow::MainWindow()
             [this](const QString& file) { open(file.toStdString()); });
     connect(welcome, &WelcomePage::exampleChosen, this, &MainWindow::openExample);
     connect(jobs, &JobsView::showWanted, this, &MainWindow::showJob);
+    connect(m_roofline, &RooflineView::measurementWanted, this, &MainWindow::measureShownDevice);
     connect(m_runBar, &RunBar::deviceChosen, m_compiler.get(), &LiveCompiler::setDevice);
     connect(m_runBar, &RunBar::aboutToQueue, m_projectPage, &ProjectPage::commitForms);
     connect(&m_resultActions, &ResultActions::done, m_status, &RunStatus::setText);
@@ -97,7 +107,7 @@ MainWindow::MainWindow()
     connect(&m_queue, &JobQueue::added, this, [this, jobs](QueuedJob& job) {
         connectJob(job);
         const bool isBehindAnother = m_queue.find(std::not_fn(&QueuedJob::hasEnded)) != &job;
-        if (isBehindAnother) Panes::reveal(jobs);
+        if (isBehindAnother && m_centre->currentWidget() != m_suitePage) Panes::reveal(jobs);
     });
     connectProject();
 }
@@ -167,7 +177,9 @@ void MainWindow::connectJob(QueuedJob& job) {
         reportEnd(job);
         closeOnceIdle();
     });
-    if (auto* tuning = qobject_cast<TuneJob*>(&job)) connectTuning(*tuning);
+    if (auto* tuning = qobject_cast<TuneJob*>(&job)) return connectTuning(*tuning);
+    // The other kinds may measure ceilings.
+    connect(&job, &QueuedJob::ended, m_roofline, &RooflineView::reload);
 }
 
 void MainWindow::connectTuning(TuneJob& job) {
@@ -200,30 +212,58 @@ void MainWindow::connectTuning(TuneJob& job) {
 }
 
 void MainWindow::showPage(QWidget* page, const std::filesystem::path& file) {
-    const bool working = page != m_welcomePage;
+    const bool working = !file.empty();
+    if (page != m_suitePage) m_behindSuite = {page, file};
     m_centre->setCurrentWidget(page);
     m_panes->setInSight(working);
-    m_runBar->setVisible(working);
-    setWindowTitle((working ? QString::fromStdString(file.filename()) : tr("Welcome")) + "[*]");
+    m_runBar->setInSight(working);
+    const QString fileless = page == m_suitePage ? tr("Benchmark Suite") : tr("Welcome");
+    setWindowTitle((working ? QString::fromStdString(file.filename()) : fileless) + "[*]");
     if (working) noteRecentFile(QString::fromStdString(file));
+}
+
+void MainWindow::showSuite() {
+    if (m_suitePage == nullptr) {
+        m_centre->addWidget(m_suitePage = new SuitePage(m_queue, m_devices));
+        connect(m_suitePage, &SuitePage::leaveWanted, this, &MainWindow::closeProject);
+        connect(m_suitePage, &SuitePage::done, m_status, &RunStatus::setText);
+        connect(m_suitePage, &SuitePage::failed, this, &MainWindow::reportFailure);
+    }
+    m_suitePage->offerProject(m_project.reading().file);
+    showPage(m_suitePage);
+}
+
+void MainWindow::measureShownDevice() {
+    const Run& run = m_shown.data().table.run();
+    // The run may be another machine's, or have been shared.
+    for (const DeviceInfo& device : m_devices.inventory().devices) {
+        if (device.name == run.deviceName && apiOf(device.id) == apiOf(run.device))
+            return m_queue.add(std::make_unique<CeilingsJob>(device.id));
+    }
+    reportFailure(tr("This machine has no %1 whose ceilings could be measured.")
+                      .arg(QString::fromStdString(run.deviceName)));
 }
 
 void MainWindow::openDatabase(const std::filesystem::path& file) {
     m_loadingRun.cancel();
     m_loadingRun.start(
         [file] {
-            const std::optional<ResultTable> table = latestResults(file, {});
-            if (!table)
-                throw InputError({file},
-                                 exists(file) ? "it holds no results" : "there is no such file");
-            return *table;
+            if (!exists(file)) throw InputError({file}, "there is no such file");
+            std::optional<ResultTable> table = latestResults(file, {});
+            if (!table && readSuiteRuns(file).empty())
+                throw InputError({file}, "it holds no results");
+            return table;
         },
-        [this, file](const ResultTable& table) {
+        [this, file](const std::optional<ResultTable>& table) {
+            if (!table) {
+                showSuite();
+                return m_suitePage->showDatabase(file);
+            }
             // Only now, since the user may have typed while it loaded.
             leaveProject([this, file, table] {
                 m_project.close();
                 showPage(m_databasePage, file);
-                showStoredRun(table, file);
+                showStoredRun(*table, file);
             });
         });
 }
@@ -247,6 +287,8 @@ void MainWindow::startFromKernel(const std::filesystem::path& file) {
 }
 
 void MainWindow::closeProject() {
+    if (m_centre->currentWidget() == m_suitePage)
+        return showPage(m_behindSuite.first, m_behindSuite.second);
     leaveProject([this] {
         m_loadingRun.cancel();
         m_project.close();
@@ -309,6 +351,9 @@ void MainWindow::showJob(const QueuedJob& job) {
     if (const auto* tuning = qobject_cast<const TuneJob*>(&job)) {
         m_loadingRun.cancel();
         m_shown.show(tuning->results(), tuning->request().tune.database);
+    } else if (const auto* suite = qobject_cast<const SuiteJob*>(&job)) {
+        showSuite();
+        m_suitePage->showDatabase(suite->database());
     }
 }
 

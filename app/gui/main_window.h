@@ -15,8 +15,10 @@ namespace hone {
 class LiveCompiler;
 class Panes;
 class ProjectPage;
+class RooflineView;
 class RunBar;
 class RunStatus;
+class SuitePage;
 class TuneJob;
 
 /// Joins the open project, the jobs and the views. It draws and computes nothing itself.
@@ -41,12 +43,15 @@ private:
     // In main_window_menus.cpp.
     /// Returns the actions that the welcome page offers too.
     QList<QAction*> buildFileMenu();
+    QAction* makeSuiteAction();
     void buildViewMenu();
 
     void connectProject();
     void connectJob(QueuedJob& job);
     void connectTuning(TuneJob& job);
     void showPage(QWidget* page, const std::filesystem::path& file = {});
+    void showSuite();
+    void measureShownDevice();
     void openDatabase(const std::filesystem::path& file);
     void openExample(const QString& project);
     void startFromKernel(const std::filesystem::path& file);
@@ -73,6 +78,11 @@ private:
     QWidget* m_welcomePage;
     ProjectPage* m_projectPage;
     QWidget* m_databasePage;
+    /// Made when it is first shown.
+    SuitePage* m_suitePage = nullptr;
+    /// The last other page, and its file.
+    std::pair<QWidget*, std::filesystem::path> m_behindSuite;
+    RooflineView* m_roofline;
     RunBar* m_runBar;
     RunStatus* m_status;
     QPlainTextEdit* m_messages;

@@ -44,6 +44,13 @@ QList<QAction*> MainWindow::buildFileMenu() {
     return {create, openFile};
 }
 
+QAction* MainWindow::makeSuiteAction() {
+    auto* action = new QAction(tr("&Benchmark Suite"), this);
+    action->setShortcut(Qt::CTRL | Qt::Key_5);
+    connect(action, &QAction::triggered, this, &MainWindow::showSuite);
+    return action;
+}
+
 void MainWindow::buildViewMenu() {
     QMenu* menu = menuBar()->addMenu(tr("&View"));
     menu->addActions(m_panes->layoutChoices());

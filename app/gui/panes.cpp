@@ -62,6 +62,7 @@ Panes::Panes(QMainWindow& window, ShownRun& shown, const Tools& tools)
     add("parallel", Kind::Plot, plot(tr("Parallel Axes"), parallelCoordinatesFigure));
     add("scatter", Kind::Plot, makeScatterView(shown));
     add("error", Kind::Plot, makeErrorView(shown));
+    add("roofline", Kind::Plot, tools.roofline);
     add("samples", Kind::Plot, plot(tr("Samples"), currentSamplesFigure));
     add("timeline", Kind::Plot, plot(tr("Timeline"), runTimelineFigure));
     add("details", Kind::Text, new DetailView(shown));

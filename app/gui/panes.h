@@ -19,11 +19,12 @@ class Panes : public QObject {
     Q_OBJECT
 
 public:
-    /// The panes that show something other than results.
+    /// The panes that need more than the shown run.
     struct Tools {
         QWidget* compiled;
         QWidget* jobs;
         QWidget* messages;
+        QWidget* roofline;
     };
 
     /// They start out of sight.

@@ -71,6 +71,11 @@ RunBar::RunBar(OpenProject& project, JobQueue& queue, const Devices& devices)
     enableControls();
 }
 
+void RunBar::setInSight(bool inSight) {
+    setVisible(inSight);
+    enableControls();
+}
+
 void RunBar::addTrailing(const QList<QAction*>& trailing) {
     auto* spacer = new QWidget;
     spacer->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
@@ -131,8 +136,9 @@ void RunBar::enableControls() {
     });
     const QueuedJob* running =
         m_queue.find([](const QueuedJob& job) { return job.state() == QueuedJob::State::Running; });
-    m_run->setEnabled(m_project.isOpen() && ownJob == nullptr);
-    m_addJobs->setEnabled(m_project.isOpen());
+    const bool canQueue = m_project.isOpen() && !isHidden();
+    m_run->setEnabled(canQueue && ownJob == nullptr);
+    m_addJobs->setEnabled(canQueue);
     m_devices->setEnabled(m_project.isOpen());
     m_pause->setEnabled(m_queue.find(&QueuedJob::canPause) != nullptr);
     m_pause->setChecked(m_pause->isEnabled() && running == nullptr);

@@ -22,6 +22,8 @@ public:
 
     [[nodiscard]] QList<QAction*> runActions() const { return {m_run, m_addJobs, m_pause, m_stop}; }
     [[nodiscard]] QAction* addJobsAction() const { return m_addJobs; }
+    /// Out of sight, it starts no job.
+    void setInSight(bool inSight);
     /// Puts actions at the far end.
     void addTrailing(const QList<QAction*>& trailing);
 

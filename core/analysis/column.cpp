@@ -27,6 +27,13 @@ std::vector<double> parameterNumbers(const ResultTable& table, std::size_t param
     return eachRow(table, [&](Row row) { return byChoice[table.choice(row, parameter)]; });
 }
 
+/// NaN without operations, which have no place on a logarithmic axis.
+double intensityOf(const ResultTable& table, Row row) {
+    const double intensity =
+        table.metric(row, metric::Throughput) / table.metric(row, metric::Bandwidth);
+    return intensity > 0 ? intensity : NAN;
+}
+
 std::string remarksOf(ResultTable::Outcome outcome) {
     std::vector<std::string> remarks;
     if (outcome.impossible) remarks.emplace_back("impossibly fast");
@@ -44,6 +51,10 @@ Column orderColumn() {
 
 Column arrivalColumn() {
     return {.kind = Column::Kind::Arrival, .label = "Time into the run", .unit = "s"};
+}
+
+Column intensityColumn() {
+    return {.kind = Column::Kind::Intensity, .label = "Arithmetic intensity", .unit = "FLOP/B"};
 }
 
 Column parameterColumn(const Run& run, std::size_t parameter) {
@@ -99,6 +110,8 @@ std::vector<double> numbersOf(const ResultTable& table, const Column& column) {
         return eachRow(table, [&](Row row) { return table.metric(row, column.index); });
     case Column::Kind::Limiter:
         return eachRow(table, [&](Row row) { return table.outcome(row).limiter; });
+    case Column::Kind::Intensity:
+        return eachRow(table, [&](Row row) { return intensityOf(table, row); });
     case Column::Kind::Change:
         return eachRow(table, [](Row) { return NAN; });
     case Column::Kind::Remarks:
@@ -126,6 +139,8 @@ std::string textOf(const ResultTable& table, const Column& column, Row row) {
         return formatQuantity(table.metric(row, column.index), column.unit);
     case Column::Kind::Limiter:
         return std::string(nameOf(table.outcome(row).limiter));
+    case Column::Kind::Intensity:
+        return formatQuantity(intensityOf(table, row), column.unit);
     case Column::Kind::Change:
         return {};
     case Column::Kind::Remarks:

@@ -26,6 +26,8 @@ struct Column {
         Remarks,
         /// Against the baseline. One table alone has no values for it: see Ordering.
         Change,
+        /// Operations for each byte moved.
+        Intensity,
     };
 
     Kind kind = Kind::Order;
@@ -47,6 +49,7 @@ struct Column {
 
 Column orderColumn();
 Column arrivalColumn();
+Column intensityColumn();
 Column parameterColumn(const Run& run, std::size_t parameter);
 Column metricColumn(const Run& run, std::size_t metric);
 Column objectiveColumn(const Run& run);

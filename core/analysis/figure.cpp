@@ -58,7 +58,8 @@ Axis axisOf(const Column& column) {
     if (column.kind == Column::Kind::Order) return {.label = "Configurations tried", .whole = true};
     return {.label = column.label,
             .unit = column.unit,
-            .allowLogarithmic = column.kind == Column::Kind::Metric,
+            .allowLogarithmic =
+                column.kind == Column::Kind::Metric || column.kind == Column::Kind::Intensity,
             .rims = column.rims};
 }
 

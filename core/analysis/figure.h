@@ -65,7 +65,18 @@ Axis axisOf(const Column& column);
 Scale categoryScale(std::size_t count);
 
 /// What a mark means. The theme gives each its colour.
-enum class Tone : std::uint8_t { Plain, Best, Selected, Failed, Baseline, Muted, Second, Third };
+enum class Tone : std::uint8_t {
+    Plain,
+    Best,
+    Selected,
+    Failed,
+    Baseline,
+    Muted,
+    Second,
+    Third,
+    Fourth,
+    Fifth
+};
 
 struct Mark {
     double x = 0;
@@ -129,6 +140,8 @@ struct Series {
     std::vector<Box> boxes;
     std::vector<Segment> segments;
     std::vector<Label> labels;
+    /// None, or one for each mark: for marks that stand for no row.
+    std::vector<std::string> tooltips;
 };
 
 /// The baseline looks the same in every plot. Its marks name no rows, being of another table.

@@ -57,7 +57,7 @@ bool soundsPlain(const std::string& kernel) {
         [&](const char* mark) { return name.find(mark) != std::string::npos; });
 }
 
-bool isHostCode(const Function& function) {
+bool isHostCode(const DeclaredFunction& function) {
     const bool launches = join(function.body, "").find("<<<") != std::string::npos;
     return !function.isKernel && (launches || function.name == "main");
 }
@@ -103,7 +103,7 @@ ReadSource readSource(const fs::path& file, const LoadOptions& options) {
         guess.input.known[macro.name] = Polynomial::symbol(macro.name);
     }
     guess.declared = readDeclarations(preprocessKeeping(lines, values, guess.isCuda));
-    for (const Function& function : guess.declared.functions) {
+    for (const DeclaredFunction& function : guess.declared.functions) {
         if (function.isKernel && !contains(kernels, function.qualifiedName)) {
             kernels.push_back(function.qualifiedName);
         }
@@ -113,8 +113,8 @@ ReadSource readSource(const fs::path& file, const LoadOptions& options) {
     return source;
 }
 
-const Function& kernelNamed(const ReadSource& source, const std::string& name) {
-    for (const Function& function : source.guess.declared.functions) {
+const DeclaredFunction& kernelNamed(const ReadSource& source, const std::string& name) {
+    for (const DeclaredFunction& function : source.guess.declared.functions) {
         if (function.isKernel && (name == function.qualifiedName || name == function.name)) {
             return function;
         }

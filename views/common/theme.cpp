@@ -98,6 +98,10 @@ QColor colourOf(Tone tone, const QPalette& palette) {
         return dark ? 0xd98fc0 : 0xb05a94;
     case Tone::Third:
         return dark ? 0x9fe0d5 : 0x0b5d56;
+    case Tone::Fourth:
+        return dark ? 0x8d7bf0 : 0x3d2a8c;
+    case Tone::Fifth:
+        return dark ? 0xa08466 : 0x7a5230;
     }
     return {};
 }

@@ -81,13 +81,18 @@ CompiledView::CompiledView(QAction* trust)
     showOffer();
 }
 
+CompiledView::~CompiledView() {
+    // It reports its text as it loses the focus.
+    m_target->lineEdit()->disconnect(this);
+}
+
 void CompiledView::showInspection(const QString& configuration, const Inspection& inspection) {
     const std::string resources =
         formatResources({.metrics = inspection.metrics, .limiter = inspection.limiter});
     const QString verdict =
         resources.empty() ? tr("It compiles") : QString::fromStdString(resources);
     m_resources->setText(inspection.compiled ? verdict : tr("It does not compile"));
-    m_note->setText(tr("Compiled for %1. %2")
+    m_note->setText(tr("Target: %1. %2")
                         .arg(QString::fromStdString(inspection.target),
                              QString::fromStdString(inspection.note)));
     m_note->show();

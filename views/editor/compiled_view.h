@@ -19,6 +19,7 @@ class CompiledView : public QWidget {
 public:
     /// `trust` is offered for as long as it is unchecked.
     explicit CompiledView(QAction* trust);
+    ~CompiledView() override;
 
     void showInspection(const QString& configuration, const Inspection& inspection);
     /// Why there is nothing to show.

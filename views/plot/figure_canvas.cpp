@@ -94,7 +94,14 @@ const Box* FigureCanvas::boxAt(QPointF pixel) const {
 
 std::string FigureCanvas::tooltipAt(QPointF pixel) const {
     if (const std::optional<Row> row = rowAt(pixel)) return describeRow(m_figure.table, *row);
-    if (const Mark* mark = markAt(pixel, false)) return formatQuantity(mark->y, m_figure.y.unit);
+    if (const Mark* mark = markAt(pixel, false)) {
+        for (const Series& series : m_figure.series) {
+            for (std::size_t at = 0; at < series.tooltips.size(); ++at) {
+                if (&series.marks[at] == mark) return series.tooltips[at];
+            }
+        }
+        return formatQuantity(mark->y, m_figure.y.unit);
+    }
     const Box* box = boxAt(pixel);
     return box != nullptr ? box->tooltip : "";
 }
@@ -200,8 +207,10 @@ void FigureCanvas::labelAxes() {
     const int level = (across + pitch - 1) / pitch;
     const bool slanted = !m_figure.x.categories.empty() && widest > 2 * line &&
                          across < pitch * xAxis->range().size();
-    xAxis->setTickLabelRotation(slanted ? 30 : 0);
-    label(xAxis, m_figure.x, slanted ? across / (2 * line) : level);
+    // Slanted, long names would run off the side.
+    const bool upright = slanted && widest > 7 * line;
+    xAxis->setTickLabelRotation(upright ? -90 : slanted ? 30 : 0);
+    label(xAxis, m_figure.x, slanted ? across / (upright ? line : 2 * line) : level);
     label(yAxis, m_figure.y, up / (m_figure.y.categories.empty() ? 3 * line : line - 2));
 }
 

@@ -113,6 +113,10 @@ void PlotView::addOption(const QString& label, QWidget* control) {
     m_bar->insertWidget(m_endOfOptions, control);
 }
 
+void PlotView::addCommand(QAction* action) {
+    m_bar->insertAction(m_endOfOptions, action);
+}
+
 Viewport PlotView::viewport() const {
     return {m_canvas->width(), m_canvas->height(),
             m_zoomed ? std::optional(m_canvas->region()) : std::nullopt};
@@ -124,6 +128,7 @@ void PlotView::refresh() {
 }
 
 void PlotView::makeFigure() {
+    if (!m_maker) return;
     m_figureJob.start(
         [maker = m_maker, results = m_shown.data(), area = viewport()] {
             Figure figure = maker(results, area);

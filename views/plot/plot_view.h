@@ -27,16 +27,18 @@ public:
     [[nodiscard]] const Figure& figure() const;
     /// Writes PNG, PDF or CSV, by the extension. A failure goes to ShownRun::failed.
     void exportTo(const std::filesystem::path& file);
+    /// Also shows the whole figure again, since its axes may now mean something else.
+    void setMaker(FigureMaker maker);
+    /// Puts a control above the plot.
+    void addOption(const QString& label, QWidget* control);
 
 signals:
     void figureChanged();
     void exported();
 
 protected:
-    /// Also shows the whole figure again, since its axes may now mean something else.
-    void setMaker(FigureMaker maker);
-    /// Puts a control above the plot.
-    void addOption(const QString& label, QWidget* control);
+    /// Puts a button above the plot.
+    void addCommand(QAction* action);
 
 private:
     [[nodiscard]] Viewport viewport() const;

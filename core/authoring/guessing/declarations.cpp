@@ -167,7 +167,7 @@ private:
     std::size_t m_at = 0;
     /// The declaration so far, without its attributes.
     Tokens m_head;
-    Function m_function;
+    DeclaredFunction m_function;
     std::vector<std::string> m_namespaces;
     Declarations m_found;
 };

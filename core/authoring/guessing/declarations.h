@@ -20,7 +20,7 @@ struct Variable {
     Tokens initial;
 };
 
-struct Function {
+struct DeclaredFunction {
     std::string name;
     /// With its namespaces.
     std::string qualifiedName;
@@ -41,7 +41,7 @@ struct ElementType {
 
 /// What preprocessed code declares outside functions.
 struct Declarations {
-    std::vector<Function> functions;
+    std::vector<DeclaredFunction> functions;
     /// CUDA's __constant__ variables that the host must fill.
     std::vector<Variable> symbols;
     /// Variables with a value, as statements.

@@ -62,7 +62,7 @@ struct GuessedData {
 struct Guess {
     bool isCuda = true;
     Declarations declared;
-    Function kernel;
+    DeclaredFunction kernel;
     std::string entry;
     TraceInput input;
     Usage usage;

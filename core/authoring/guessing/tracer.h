@@ -30,7 +30,7 @@ private:
     [[nodiscard]] std::size_t endOfStatement(std::size_t from) const;
     void forgetChanged(TokenSpan code);
     Polynomial tripsOf(TokenSpan step, const Polynomial& bound);
-    Polynomial callOwn(const Function& function, const std::vector<Polynomial>& arguments);
+    Polynomial callOwn(const DeclaredFunction& function, const std::vector<Polynomial>& arguments);
     [[nodiscard]] bool startsDeclaration() const;
 
     // tracer_expressions.cpp

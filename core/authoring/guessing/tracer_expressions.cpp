@@ -223,7 +223,7 @@ Polynomial Tracer::call(const std::string& name) {
     arguments.reserve(written.size());
     for (const Tokens& argument : written) arguments.push_back(evaluate(argument));
     constexpr int deepestCall = 8;
-    const auto own = std::ranges::find(m_declared.functions, name, &Function::name);
+    const auto own = std::ranges::find(m_declared.functions, name, &DeclaredFunction::name);
     // An atomic of the source's own is a loop around casts, which says less than its name.
     if (own != m_declared.functions.end() && m_callDepth < deepestCall && m_callsLeft > 0 &&
         !name.starts_with("atom")) {

@@ -152,7 +152,8 @@ void Tracer::loop() {
     m_trips = outerTrips;
 }
 
-Polynomial Tracer::callOwn(const Function& function, const std::vector<Polynomial>& arguments) {
+Polynomial Tracer::callOwn(const DeclaredFunction& function,
+                           const std::vector<Polynomial>& arguments) {
     Variables outer = std::exchange(m_variables, m_globals);
     const std::optional<Polynomial> returned = std::exchange(m_returned, std::nullopt);
     for (std::size_t at = 0; at < std::min(arguments.size(), function.parameters.size()); ++at) {

@@ -51,11 +51,11 @@ TEST_CASE_METHOD(Workbench, "a portable kernel compiles for a target that is typ
         QTest::keyClick(&target, Qt::Key_Return);
     };
     enter("sm_87");
-    REQUIRE(hasLabelWith(window, "for sm_87"));
+    REQUIRE(hasLabelWith(window, "Target: sm_87"));
     CHECK(child<QLabel>(window, "Resources").text().contains("registers"));
     CHECK(child<QPlainTextEdit>(window, "Assembly").toPlainText().contains(".target sm_87"));
     QTest::keyClick(&target, Qt::Key_Down);
-    CHECK(hasLabelWith(window, "for sm_80"));
+    CHECK(hasLabelWith(window, "Target: sm_80"));
     enter("abacus");
     CHECK(hasLabelWith(window, "'abacus' is not a device"));
 }

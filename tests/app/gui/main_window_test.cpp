@@ -110,6 +110,8 @@ TEST_CASE_METHOD(Workbench,
     press("Run");
     awaitEnd();
     for (const PlotView* plot : window.findChildren<PlotView*>()) {
+        // It needs ceilings, and has a test of its own.
+        if (plot->windowTitle() == "Roofline") continue;
         INFO(plot->windowTitle().toStdString());
         bringForward(qPrintable(plot->parentWidget()->objectName()));
         CHECK(eventually([&] { return !plot->figure().series.empty(); }));

@@ -81,7 +81,7 @@ parameters = { block_size_x = [64] }
     trigger("Compile as You Type");
     const auto& assembly = child<QPlainTextEdit>(window, "Assembly");
     const auto& reason = child<QLabel>(window, "Compiled configuration");
-    REQUIRE(eventually([&] { return !reason.text().contains("trusted"); }));
+    REQUIRE(eventually([&] { return reason.text() != "Compiling…"; }));
     if (reason.text().contains("NVRTC")) return reportSkip(reason.text().toStdString());
     CHECK(assembly.toPlainText().contains(".entry"));
     CHECK_THAT(child<QLabel>(window, "Resources").text().toStdString(),

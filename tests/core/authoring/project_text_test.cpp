@@ -147,10 +147,10 @@ TEST_CASE("variants and kernels with templates don't stand alone") {
     CHECK_FALSE(ProjectText(text, "k/a").standsAlone());
 }
 
-TEST_CASE("a review finds no fault in any example") {
+TEST_CASE("a review finds no fault in the projects that come with Hone") {
     int reviewed = 0;
-    for (const auto& file : std::filesystem::recursive_directory_iterator(test::sourceFolder() /
-                                                                          "resources/examples")) {
+    for (const auto& file :
+         std::filesystem::recursive_directory_iterator(test::sourceFolder() / "resources")) {
         if (file.path().extension() != ".toml") continue;
         const ProjectReview review =
             reviewProject(file, readFile(file), {.kernel = kernelNames(file).front()});
@@ -159,4 +159,23 @@ TEST_CASE("a review finds no fault in any example") {
         ++reviewed;
     }
     CHECK(reviewed > 10);
+}
+
+TEST_CASE("a review accepts structs, textures and steps") {
+    test::TempFolder folder;
+    folder.write("k.cu", "__global__ void first() {}\n__global__ void second() {}\n");
+    const std::string text = R"toml([kernel.k]
+source = "k.cu"
+problem_size = [64]
+buffers = [{ name = "image", type = "float32", size = 64, fill = "random" }]
+arguments = [
+  { name = "job", fields = [{ name = "out", type = "float32", size = 64 }] },
+  { name = "pixels", texture = "image", shape = [8, 8] },
+]
+steps = [{ entry = "first" }, { repeat = 2, steps = [{ entry = "second", arguments = ["out"] }] }]
+)toml";
+    const ProjectReview review =
+        reviewProject(folder.path() / "k.hone.toml", text, {.kernel = "k"});
+    for (const ProjectProblem& problem : review.problems) FAIL_CHECK(problem.cause);
+    CHECK(review.valid.value().value == 1);
 }

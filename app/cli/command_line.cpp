@@ -134,6 +134,7 @@ void addSuiteOptions(CLI::App& command, SuiteArguments& suite) {
         ->check(CLI::Range(0, 10'000));
     command.add_flag("!--no-graphs", selection.graphs, "Launch each kernel from the host");
     command.add_flag("!--no-check", options.check, "Don't check outputs");
+    command.add_flag("--new-ceilings", suite.newCeilings, "First measure the ceilings again");
     command.add_flag("--list", suite.list, "Only list the kernels, features and variants");
     command.add_flag("--dry-run", suite.dryRun,
                      "Only print sizes, reps, launches, bytes and FLOPs");

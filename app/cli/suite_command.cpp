@@ -10,6 +10,7 @@
 #include "app/cli/suite_tables.h"
 #include "core/base/files.h"
 #include "core/base/stopwatch.h"
+#include "core/suite/ceilings.h"
 #include "core/suite/compile_suite.h"
 #include "core/suite/suite_json.h"
 #include "core/suite/suite_store.h"
@@ -132,6 +133,9 @@ int suiteCommand(SuiteArguments arguments, bool json) {
         if (arguments.time)
             arguments.tuning.timeBudget = parseDuration(*arguments.time, {"--time"});
         if (arguments.tune) options.tuning = arguments.tuning;
+        for (const std::string& device : options.devices) {
+            if (arguments.newCeilings) measureCeilings(device, interruptibleControl());
+        }
         SuiteProgress progress;
         run = runSuite(entries, options, progress, interruptibleControl());
         if (!arguments.winners.empty())

@@ -9,6 +9,7 @@ struct SuiteArguments {
     SuiteOptions options;
     bool list = false;
     bool dryRun = false;
+    bool newCeilings = false;
     std::string target;
     /// A stored run, to report instead of running.
     std::optional<std::int64_t> show;

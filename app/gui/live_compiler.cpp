@@ -52,6 +52,9 @@ LiveCompiler::LiveCompiler(OpenProject& project, EditorTabs& editors, ShownRun& 
     connect(m_view, &CompiledView::targetChosen, this, &LiveCompiler::compileAfresh);
     connect(&project, &OpenProject::changed, this, &LiveCompiler::compile);
     connect(&shown, &ShownRun::selectionChanged, this, [this] { m_whenSeen.request(); });
+    connect(&editors, &EditorTabs::modifiedChanged, this, [this](bool anyModified) {
+        if (!anyModified && m_project.reading().hasGenerator) compile();
+    });
     // Its line numbers would be those of the text before.
     connect(&editors, &EditorTabs::edited, this, [this] { m_compiling.cancel(); });
     compile();
@@ -116,6 +119,9 @@ void LiveCompiler::compile() {
             Outcome outcome;
             try {
                 const Kernel kernel = loadKernel(file, options);
+                // A half-typed command could do anything.
+                if (hasGenerator(kernel) && options.unsaved.contains(file))
+                    throw Error(tr("Save the project to run its generator.").toStdString());
                 const Configuration configuration = configurationToCompile(kernel, results);
                 if (!m_inspector) m_inspector.emplace(m_control);
                 outcome.configuration = describe(kernel.parameters, configuration);

@@ -25,8 +25,7 @@ OpenProject::Reading readProject(const std::filesystem::path& file, LoadOptions 
         }
         const Kernel kernel = loadKernel(file, options);
         reading.language = kernel.program.source->language;
-        reading.hasGenerator = !kernel.program.generator.empty() ||
-                               (kernel.reference && !kernel.reference->program.generator.empty());
+        reading.hasGenerator = hasGenerator(kernel);
         for (const auto& [name, value] : kernel.constants) reading.constants.push_back(name);
         std::vector<SourceFile> sources = kernel.program.source->files;
         if (kernel.reference) {
@@ -115,6 +114,11 @@ void OpenProject::adopt(Reading reading, bool isAnother) {
 void OpenProject::mark(const Location& at, const std::string& message, bool isError) {
     m_editors.markProblem(at.file.empty() ? m_reading.file : besideProject(m_reading.file, at.file),
                           at.line, QString::fromStdString(message), isError);
+}
+
+bool hasGenerator(const Kernel& kernel) {
+    return !kernel.program.generator.empty() ||
+           (kernel.reference && !kernel.reference->program.generator.empty());
 }
 
 }  // namespace hone

@@ -65,4 +65,6 @@ private:
     BackgroundJob m_rereading;
 };
 
+bool hasGenerator(const Kernel& kernel);
+
 }  // namespace hone

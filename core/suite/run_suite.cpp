@@ -27,9 +27,9 @@ Language languageFor(const std::string& device, std::span<const SuiteEntry> entr
 }
 
 /// What the devices' threads share.
-class SuiteSession {
+class SuiteRunner {
 public:
-    SuiteSession(std::span<const SuiteEntry> entries, const SuiteOptions& options,
+    SuiteRunner(std::span<const SuiteEntry> entries, const SuiteOptions& options,
                  SuiteObserver& observer, Control& control)
         : m_entries(entries),
           m_options(options),
@@ -235,12 +235,12 @@ private:
 
 SuiteRun runSuite(std::span<const SuiteEntry> entries, const SuiteOptions& options,
                   SuiteObserver& observer, Control& control) {
-    SuiteSession session(entries, options, observer, control);
+    SuiteRunner runner(entries, options, observer, control);
     const std::vector<std::string> devices =
         options.devices.empty() ? std::vector<std::string>(1) : options.devices;
     const std::vector<std::exception_ptr> failures =
-        onEachDevice(devices, [&](std::size_t at) { session.runOn(devices[at]); });
-    SuiteRun run = session.takeRun();
+        onEachDevice(devices, [&](std::size_t at) { runner.runOn(devices[at]); });
+    SuiteRun run = runner.takeRun();
     for (std::size_t at = 0; at < devices.size() && !control.stopped(); ++at) {
         try {
             if (failures[at]) std::rethrow_exception(failures[at]);

@@ -1,6 +1,7 @@
 #include <catch2/catch.hpp>
 
 #include "core/base/files.h"
+#include "core/base/command.h"
 #include "tests/cli/sandbox.h"
 
 using namespace hone;
@@ -135,4 +136,23 @@ TEST_CASE("host code drives a GPU from pinned buffers", "[host]") {
     sandbox.write("streams.cu", readFile(sourceFolder() / "tests/cases/streams.cu"));
     sandbox.write("p.hone.toml", readFile(sourceFolder() / "tests/cases/streams.hone.toml"));
     CHECK(sandbox.tune()["counts"] == Json{{"ok", 3}});
+}
+
+TEST_CASE("a host function's own library is found, and a change to it is seen", "[host]") {
+    Sandbox sandbox;
+    const auto buildLibrary = [&](const std::string& factor) {
+        sandbox.write("my lib/f.c", "int f(int x) { return " + factor + " * x; }");
+        REQUIRE(hone::runProgram({{"cc", "-c", "-fPIC", "f.c"}, sandbox.path() / "my lib"})
+                    .failure.empty());
+    };
+    sandbox.write("my lib/k.c",
+                  "int f(int); void k(int* y) { for (int j = 0; j < 8; ++j) y[j] = f(j); }");
+    sandbox.write("my lib/p.hone.toml", R"([kernel.k]
+source = "k.c"
+options = ["-L. -l:f.o"]
+arguments = [{ name = "y", type = "int32", size = 8, expect = "2 * i" }])");
+    buildLibrary("2");
+    CHECK(sandbox.hone("tune 'my lib/p.hone.toml'").status == 0);
+    buildLibrary("3");
+    CHECK_THAT(sandbox.hone("tune 'my lib/p.hone.toml'").out, Contains("1 wrong"));
 }

@@ -85,6 +85,12 @@ TEST_CASE_METHOD(Workbench, "a generator runs only once its project is trusted")
 
     trigger("Compile as You Type");
     CHECK(eventually([&] { return exists(folder.path() / "ran"); }));
+
+    editor().setText(editor().text().replace("touch ran", "touch typed"));
+    REQUIRE(hasLabelWith(window, "Save the project to run its generator"));
+    CHECK_FALSE(exists(folder.path() / "typed"));
+    tabs.saveAll();
+    CHECK(eventually([&] { return exists(folder.path() / "typed"); }));
 }
 
 TEST_CASE_METHOD(Workbench, "a variant has no forms, and its run shows steps and errors") {

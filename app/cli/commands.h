@@ -38,7 +38,8 @@ struct TuneArguments {
     std::string sweep;
     std::string label;
     bool share = false;
- bool noCheck = false; bool fresh = false;
+    bool noCheck = false;
+    bool fresh = false;
 };
 
 struct RunArguments {
@@ -48,8 +49,8 @@ struct RunArguments {
     std::vector<std::string> settings;
     std::string saveOutputs;
     std::string saveInputs;
- std::string target;
- bool assembly = false;
+    std::string target;
+    bool assembly = false;
     bool noCheck = false;
 };
 

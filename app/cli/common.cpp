@@ -33,7 +33,8 @@ std::pair<std::string, std::string> splitSetting(const std::string& setting,
 
 std::vector<std::string> chooseDevices(const std::vector<std::string>& named) {
     for (const std::string& device : named) {
-        if (std::ranges::count(named, device) > 1) throw InputError(fmt::format("--device {} is given twice", device));
+        if (std::ranges::count(named, device) > 1)
+            throw InputError(fmt::format("--device {} is given twice", device));
     }
     return named.empty() ? std::vector<std::string>(1) : named;
 }

@@ -39,10 +39,10 @@ Configuration chooseConfiguration(const Kernel& kernel, const std::vector<std::s
     return preferred && space.contains(*preferred) ? *preferred : space.enumerate()().value();
 }
 
-void saveBuffers(const RunOutcome& outcome, NamedBuffers& buffers, const std::filesystem::path& folder) {
+void saveBuffers(const RunOutcome& outcome, NamedBuffers& buffers,
+                 const std::filesystem::path& folder) {
     for (auto& [name, bytes] : buffers) {
-        const ScalarType type =
-            outcome.types.at(name);
+        const ScalarType type = outcome.types.at(name);
         const std::size_t count = bytes.size() / sizeOf(type);
         create_directories(folder);
         writeFile(folder / (name + ".npy"), formatNpy({type, {count}, std::move(bytes)}),
@@ -50,21 +50,31 @@ void saveBuffers(const RunOutcome& outcome, NamedBuffers& buffers, const std::fi
     }
 }
 
-int compileOnly(const Kernel& kernel, const Configuration& configuration, const RunArguments& arguments, bool json) {
-    const Inspection found = Inspector(interruptibleControl()).inspect(kernel, configuration, arguments.target.empty() ? arguments.device : arguments.target);
+int compileOnly(const Kernel& kernel, const Configuration& configuration,
+                const RunArguments& arguments, bool json) {
+    const Inspection found =
+        Inspector(interruptibleControl())
+            .inspect(kernel, configuration,
+                     arguments.target.empty() ? arguments.device : arguments.target);
     if (!found.note.empty()) fmt::print(stderr, "note: {}\n", found.note);
     if (!found.log.empty()) fmt::print(stderr, "{}\n", found.log);
-    const Result result{.configuration = configuration, .status = found.compiled ? Status::Ok : Status::CompileError, .metrics = found.metrics, .limiter = found.limiter};
+    const Result result{.configuration = configuration,
+                        .status = found.compiled ? Status::Ok : Status::CompileError,
+                        .metrics = found.metrics,
+                        .limiter = found.limiter};
     if (json) {
         Json value = toJson({.parameters = kernel.parameters, .metrics = builtinMetrics()}, result);
         value["target"] = found.target;
         value["assembly"] = found.assembly;
         fmt::print("{}\n", jsonText(value));
     } else if (arguments.assembly) {
-        if (found.compiled && found.assembly.empty()) throw Error("this device's compiler gives no assembly");
+        if (found.compiled && found.assembly.empty())
+            throw Error("this device's compiler gives no assembly");
         fmt::print("{}", found.assembly);
     } else {
-        fmt::print("{} for {}\n{}\n  {}\n", kernel.name, found.target, describe(kernel.parameters, configuration), found.compiled ? "compiled: " + formatResources(result) : "compile_error");
+        fmt::print("{} for {}\n{}\n  {}\n", kernel.name, found.target,
+                   describe(kernel.parameters, configuration),
+                   found.compiled ? "compiled: " + formatResources(result) : "compile_error");
     }
     return found.compiled ? 0 : exitFailed;
 }
@@ -74,8 +84,9 @@ int compileOnly(const Kernel& kernel, const Configuration& configuration, const 
 int runCommand(const RunArguments& arguments, bool json) {
     const Kernel kernel = openKernel(arguments.project);
     const Configuration configuration = chooseConfiguration(kernel, arguments.settings);
-    if (!arguments.target.empty() || arguments.assembly) return compileOnly(kernel, configuration, arguments, json);
- RunOutcome outcome = runOnce(kernel, configuration,
+    if (!arguments.target.empty() || arguments.assembly)
+        return compileOnly(kernel, configuration, arguments, json);
+    RunOutcome outcome = runOnce(kernel, configuration,
                                  {arguments.device, !arguments.noCheck,
                                   !arguments.saveInputs.empty(), !arguments.saveOutputs.empty()},
                                  interruptibleControl());
@@ -92,7 +103,7 @@ int runCommand(const RunArguments& arguments, bool json) {
         value["message"] = outcome.detail.message;
         value["checking"] = nameOf(run.checking);
         value["samples_ms"] = outcome.detail.samples;
- value["steps"] = toJson(outcome.detail.steps);
+        value["steps"] = toJson(outcome.detail.steps);
         fmt::print("{}\n", jsonText(value));
     } else {
         fmt::print("{} on {} ({})\n{}\n  {}: {}\n", run.kernel, run.device, run.deviceName,
@@ -100,7 +111,8 @@ int runCommand(const RunArguments& arguments, bool json) {
                    ok ? formatMeasured(run, result) : outcome.detail.message);
         if (const std::string resources = formatResources(result); !resources.empty())
             fmt::print("  {}\n", resources);
-        if (ok) fmt::print("{}{}\n", formatSteps(outcome.detail.steps), describeChecking(run.checking));
+        if (ok)
+            fmt::print("{}{}\n", formatSteps(outcome.detail.steps), describeChecking(run.checking));
     }
     return ok ? 0 : exitFailed;
 }

@@ -17,7 +17,8 @@ Json countJson(const Count& count) {
 }
 
 Json argumentJson(const BoundArgument& argument, const Scope& scope) {
-    static constexpr std::array kinds{"buffer", "scalar", "local", "symbol", "struct", "texture", "tensor_map"};
+    static constexpr std::array kinds{"buffer", "scalar",  "local",     "symbol",
+                                      "struct", "texture", "tensor_map"};
     const Argument& definition = argument.definition;
     return {{"name", definition.name},
             {"kind", kinds.at(static_cast<std::size_t>(definition.kind))},
@@ -31,11 +32,13 @@ Json argumentJson(const BoundArgument& argument, const Scope& scope) {
 }
 
 Json launchJson(const Kernel& kernel, const Plan& plan) {
-    const Geometry first = plan.launch.steps().empty() ? Geometry() : plan.launch.steps().front().geometry;
- Json json{{"parameters", toJson(kernel.parameters, plan.configuration)},
+    const Geometry first =
+        plan.launch.steps().empty() ? Geometry() : plan.launch.steps().front().geometry;
+    Json json{{"parameters", toJson(kernel.parameters, plan.configuration)},
               {"block", first.block},
               {"grid", first.grid},
-              {"shared_bytes", first.sharedBytes}, {"launches", plan.launch.steps().size()},
+              {"shared_bytes", first.sharedBytes},
+              {"launches", plan.launch.steps().size()},
               {"options", plan.build.options},
               {"defines", Json::object()},
               {"arguments", Json::array()}};

@@ -25,7 +25,8 @@ Json summaryJson(const Summary& summary) {
               {"run", run.id != 0 ? toJson(run) : Json()},
               {"ending", summary.ending},
               {"notes", summary.notes},
-              {"steps", toJson(summary.steps)}, {"winners", Json::array()},
+              {"steps", toJson(summary.steps)},
+              {"winners", Json::array()},
               {"finalists", Json::array()},
               {"failures", Json::array()}};
     for (std::size_t at = 0; at < summary.counts.size(); ++at) {
@@ -150,7 +151,8 @@ int tuneCommand(const TuneArguments& arguments, bool json) {
         TuneOptions own = options;
         own.device = devices[at];
         ProgressBar bar(devices.size() > 1 ? own.device : "");
-        reports[at] = sizes.empty() ? reportOf(tune(kernel, own, bar, control), own) : reportOf(sweep(sizes, own, bar, control), own);
+        reports[at] = sizes.empty() ? reportOf(tune(kernel, own, bar, control), own)
+                                    : reportOf(sweep(sizes, own, bar, control), own);
     });
 
     Json all = Json::array();
@@ -161,7 +163,9 @@ int tuneCommand(const TuneArguments& arguments, bool json) {
         if (failures[at]) report = reportOf(failures[at], devices[at], status);
         if (!report.succeeded) status = std::max(status, exitFailed);
         all.push_back(report.json);
-        if (!json || !report.succeeded) fmt::print(json || failures[at] ? stderr : stdout, "{}{}", at > 0 ? "\n" : "", report.text);
+        if (!json || !report.succeeded)
+            fmt::print(json || failures[at] ? stderr : stdout, "{}{}", at > 0 ? "\n" : "",
+                       report.text);
     }
     if (json) {
         Json first = all.front();

@@ -19,8 +19,9 @@ std::string withCppLinkage(std::string source) {
 
 bool canShareProgram(const Build& first, const Build& second) {
     const auto willing = [](const Build& build) { return !build.alone && !build.retried; };
-    return willing(first) && willing(second) && first.origin == second.origin && first.options == second.options &&
-           first.language == second.language && first.toolchain == second.toolchain;
+    return willing(first) && willing(second) && first.origin == second.origin &&
+           first.options == second.options && first.language == second.language &&
+           first.toolchain == second.toolchain;
 }
 
 std::string batchNamespace(std::size_t position) {

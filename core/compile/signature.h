@@ -8,6 +8,7 @@ namespace hone {
 std::vector<SignatureEntry> signatureOf(const Launch& launch, const BoundStep& step);
 
 /// How the arguments differ from the compiled functions' parameters, if they do.
-std::optional<InputError> signatureMismatch(const Program& program, const Launch& launch, const Binary& binary);
+std::optional<InputError> signatureMismatch(const Program& program, const Launch& launch,
+                                            const Binary& binary);
 
 }  // namespace hone

@@ -10,7 +10,6 @@
 
 #include "core/base/parallel.h"
 
-
 namespace hone {
 namespace {
 
@@ -172,7 +171,8 @@ void drawAsC(const Target& target, unsigned seed) {
             random_r(&generator, &drawn);
             number = static_cast<double>(drawn) / RAND_MAX;
         }
-        storeScalars(numbers.data(), std::min(chunkSize, target.count - first), target.type, target.at(first));
+        storeScalars(numbers.data(), std::min(chunkSize, target.count - first), target.type,
+                     target.at(first));
     }
 }
 
@@ -210,9 +210,9 @@ void generate(const Fill& fill, const Scope& scope, std::string_view fileContent
         drawNormal(target, fill, fill.first.number(scope), fill.second.number(scope));
         break;
     case Fill::Kind::CRandom:
- drawAsC(target, static_cast<unsigned>(fill.first.integer(scope)));
- break;
- case Fill::Kind::File:
+        drawAsC(target, static_cast<unsigned>(fill.first.integer(scope)));
+        break;
+    case Fill::Kind::File:
         copyFile(target, fill, fileContent);
         break;
     }

@@ -17,7 +17,7 @@ struct Fill {
         Normal,    ///< mean `first`, deviation `second`
         Integers,  ///< whole numbers in [first, second)
         File,      ///< the entry `file` of Kernel::dataFiles
-        CRandom,  ///< rand() / RAND_MAX of the GNU C library, after srand(first)
+        CRandom,   ///< rand() / RAND_MAX of the GNU C library, after srand(first)
 
     };
 

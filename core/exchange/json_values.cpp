@@ -75,7 +75,8 @@ std::string jsonText(const Json& json, int indent) {
 Json toJson(std::span<const StepTime> steps) {
     Json list = Json::array();
     for (const StepTime& step : steps)
-        list.push_back({{"entry", step.entry}, {"launches", step.launches}, {"time_ms", step.milliseconds}});
+        list.push_back(
+            {{"entry", step.entry}, {"launches", step.launches}, {"time_ms", step.milliseconds}});
     return list;
 }
 

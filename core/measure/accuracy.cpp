@@ -66,7 +66,9 @@ Errors measureErrors(const ArrayView& found, const ArrayView& reference, const s
     if (all.absolute == 0) return {};
     const auto rms = static_cast<double>(std::sqrt(all.squares / all.count));
     const auto scale = static_cast<double>(std::sqrt(all.referenceSquares / all.count));
-    return {all.absolute, std::max(all.relative, all.absoluteAtZero > 0 ? all.absoluteAtZero / scale : 0), rms, rms / scale};
+    return {all.absolute,
+            std::max(all.relative, all.absoluteAtZero > 0 ? all.absoluteAtZero / scale : 0), rms,
+            rms / scale};
 }
 
 }  // namespace hone

@@ -20,10 +20,13 @@ void padTo(std::string& bytes, std::size_t alignment) {
 Field layOut(const Launch& launch, const BoundArgument& argument, const MemoryOf& memoryOf) {
     const DataType type = argument.definition.type;
     if (argument.definition.kind == Argument::Kind::Buffer)
-        return {{std::string(sizeof(void*), '\0'), {{0, {memoryOf(argument), true}}}}, alignof(void*)};
+        return {{std::string(sizeof(void*), '\0'), {{0, {memoryOf(argument), true}}}},
+                alignof(void*)};
     if (argument.definition.kind == Argument::Kind::Scalar) {
         constexpr std::size_t widest = 16;
-        return {{argument.value}, std::has_single_bit(type.lanes) ? std::min(argument.value.size(), widest) : sizeOf(type.scalar)};
+        return {{argument.value},
+                std::has_single_bit(type.lanes) ? std::min(argument.value.size(), widest)
+                                                : sizeOf(type.scalar)};
     }
     Field whole;
     for (const std::size_t member : argument.members) {
@@ -38,7 +41,8 @@ Field layOut(const Launch& launch, const BoundArgument& argument, const MemoryOf
     return whole;
 }
 
-CallArgument valueOf(const Launch& launch, const BoundArgument& argument, const MemoryOf& memoryOf) {
+CallArgument valueOf(const Launch& launch, const BoundArgument& argument,
+                     const MemoryOf& memoryOf) {
     const Argument& definition = argument.definition;
     switch (definition.kind) {
     case Argument::Kind::Buffer:
@@ -57,8 +61,10 @@ CallArgument valueOf(const Launch& launch, const BoundArgument& argument, const 
     const Pointer data{memoryOf(buffer), true};
     const DataType type = buffer.definition.type;
     if (definition.kind == Argument::Kind::TensorMap)
-        return TensorMap{data, type.scalar, argument.shape, argument.strides, argument.box, argument.swizzleBytes};
-    return Texture{data, argument.contentKey, type, argument.shape, buffer.count / type.lanes, definition.sampling};
+        return TensorMap{data,         type.scalar,          argument.shape, argument.strides,
+                         argument.box, argument.swizzleBytes};
+    return Texture{data,           argument.contentKey,       type,
+                   argument.shape, buffer.count / type.lanes, definition.sampling};
 }
 
 }  // namespace
@@ -69,7 +75,10 @@ std::vector<Call> makeCalls(const Launch& launch, std::uint64_t reps, const Memo
         for (const BoundStep& step : launch.reps[rep % launch.reps.size()]) {
             Call& call = calls.emplace_back(Call{&launch.binary, step.function, step.geometry});
             for (const BoundOperand& operand : step.operands) {
-                call.arguments.push_back(operand.position ? valueOf(launch, launch.arguments[*operand.position], memoryOf) : operand.value);
+                call.arguments.push_back(
+                    operand.position
+                        ? valueOf(launch, launch.arguments[*operand.position], memoryOf)
+                        : operand.value);
             }
         }
     }

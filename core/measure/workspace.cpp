@@ -70,7 +70,8 @@ bool Workspace::evictOne() {
     return true;
 }
 
-std::unique_ptr<DeviceMemory> Workspace::allocate(std::size_t bytes, const Argument& argument, Placement placement) {
+std::unique_ptr<DeviceMemory> Workspace::allocate(std::size_t bytes, const Argument& argument,
+                                                  Placement placement) {
     do {
         if (auto memory = m_device.allocate(bytes, placement)) return memory;
     } while (evictOne());
@@ -100,7 +101,7 @@ bool Workspace::dropDamaged() {
                if (const auto* data = std::get_if<Buffer>(&item.data))
                    return !isIntact(data->initial);
                const auto* bounds = std::get_if<Bounds>(&item.data);
-return bounds != nullptr && (!isIntact(bounds->low) || !isIntact(bounds->span));
+               return bounds != nullptr && (!isIntact(bounds->low) || !isIntact(bounds->span));
            }) > 0;
 }
 
@@ -121,7 +122,8 @@ Data* Workspace::find(const Hash& key) {
 template <class Data>
 Data& Workspace::keep(const Hash& key, Data data, std::size_t bytes) {
     Item item{std::move(data), bytes, m_trial};
-    return std::get<Data>(m_items.insert_or_assign({key, typeid(Data)}, std::move(item)).first->second.data);
+    return std::get<Data>(
+        m_items.insert_or_assign({key, typeid(Data)}, std::move(item)).first->second.data);
 }
 
 const HostBuffer& Workspace::exactContent(const BoundArgument& argument, const Launch& launch) {
@@ -129,7 +131,8 @@ const HostBuffer& Workspace::exactContent(const BoundArgument& argument, const L
     const Fill& fill = argument.definition.fill;
     const std::size_t bytes = argument.count * sizeOf(argument.exactType);
     HostBuffer made(bytes);
-    generate(fill, launch.scope, file(fill), argument.exactType, argument.count, made.content(), arrays(fill.first, launch));
+    generate(fill, launch.scope, file(fill), argument.exactType, argument.count, made.content(),
+             arrays(fill.first, launch));
     return keep(argument.exactKey, std::move(made), bytes);
 }
 
@@ -140,7 +143,8 @@ const HostBuffer& Workspace::content(const BoundArgument& argument, const Launch
     if (const HostBuffer* known = find<HostBuffer>(argument.contentKey)) return *known;
     HostBuffer made(argument.bytes());
     if (filled) {
-        convertScalars(exactContent(argument, launch).view(argument.exactType), type, made.content());
+        convertScalars(exactContent(argument, launch).view(argument.exactType), type,
+                       made.content());
     } else {
         std::memset(made.content(), poisonByte(type), argument.bytes());
     }
@@ -166,7 +170,8 @@ Bounds& Workspace::storeBounds(const Hash& key, const BoundArgument& output,
     const HostBuffer span(output.bytes());
     makeBounds(expected, mask, elementAllowance(output.definition.tolerance, expected, mask),
                low.content(), span.content());
-    return keep(key, Bounds{upload(low, output.definition), upload(span, output.definition)}, 2 * output.bytes());
+    return keep(key, Bounds{upload(low, output.definition), upload(span, output.definition)},
+                2 * output.bytes());
 }
 
 Arrays Workspace::arrays(const Expression& expression, const Launch& launch) {
@@ -175,7 +180,8 @@ Arrays Workspace::arrays(const Expression& expression, const Launch& launch) {
     const std::vector<std::string> names = expression.names();
     for (const BoundArgument& argument : launch.arguments) {
         const Argument& definition = argument.definition;
-        if (definition.fill.kind != Fill::Kind::None && std::ranges::count(names, definition.name) > 0)
+        if (definition.fill.kind != Fill::Kind::None &&
+            std::ranges::count(names, definition.name) > 0)
             arrays[definition.name] = exactContent(argument, launch).view(argument.exactType);
     }
     return arrays;
@@ -213,7 +219,9 @@ std::vector<Call> Workspace::bind(const Launch& launch, std::uint64_t reps) {
         if (argument.onDevice()) buffer(argument, launch);
     }
     setSymbols(launch, m_device);
-    return makeCalls(launch, reps, [&](const BoundArgument& argument) { return buffer(argument, launch).working.get(); });
+    return makeCalls(launch, reps, [&](const BoundArgument& argument) {
+        return buffer(argument, launch).working.get();
+    });
 }
 
 void Workspace::flushCache() {

@@ -103,7 +103,8 @@ private:
     const HostBuffer& exactContent(const BoundArgument& argument, const Launch& launch);
     /// Drops the item that has been unused longest, if any is not in use.
     bool evictOne();
-    std::unique_ptr<DeviceMemory> allocate(std::size_t bytes, const Argument& argument, Placement placement = Placement::Device);
+    std::unique_ptr<DeviceMemory> allocate(std::size_t bytes, const Argument& argument,
+                                           Placement placement = Placement::Device);
     Upload upload(const HostBuffer& host, const Argument& argument);
     bool isIntact(const Upload& upload);
 

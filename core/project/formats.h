@@ -10,7 +10,8 @@ namespace hone {
 std::vector<std::string> tomlKernelNames(const Node& root);
 void readTomlKernel(Kernel& kernel, const Node& root, const LoadOptions& options);
 /// `variant` is the table of the variant that `table` names as its reference, if it names one.
-void readTomlPrograms(Kernel& kernel, const Node& table, const Node* variant, const ProjectFiles& files);
+void readTomlPrograms(Kernel& kernel, const Node& table, const Node* variant,
+                      const ProjectFiles& files);
 void readTomlArguments(Kernel& kernel, const Node& table, const ProjectFiles& files);
 
 /// The table of "NAME" or "NAME/VARIANT", with all that it takes from its kernel and template.

@@ -45,8 +45,8 @@ Names spaceNames(const Kernel& kernel) {
 
 Names blockNames(const Kernel& kernel) {
     Names names = withAxes(spaceNames(kernel), "block_size_");
- names.emplace_back("multiprocessors");
- return names;
+    names.emplace_back("multiprocessors");
+    return names;
 }
 
 Names launchNames(const Kernel& kernel) {

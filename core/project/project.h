@@ -46,8 +46,8 @@ struct Argument {
     enum class Kind : std::uint8_t {
         Buffer,
         Scalar,
-        Local,   ///< OpenCL's __local pointer: a size and no content
-        Symbol,  ///< a __constant__ or __device__ variable of this name; not in the signature
+        Local,      ///< OpenCL's __local pointer: a size and no content
+        Symbol,     ///< a __constant__ or __device__ variable of this name; not in the signature
         Struct,     ///< passed by value
         Texture,    ///< a view of a buffer
         TensorMap,  ///< likewise

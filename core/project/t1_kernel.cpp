@@ -101,8 +101,9 @@ void readGeometry(Kernel& kernel, const Node& specification) {
             return specification.itemsOf(key).empty() ? nullptr : specification.find(key);
         };
         step.block = namedBlock(kernel);
-        step.grid = coveringGrid(blockNames(kernel), step.block, readExtent(specification.at("ProblemSize"), blockNames(kernel)),
-            {divisor("GridDivX"), divisor("GridDivY"), divisor("GridDivZ")});
+        step.grid = coveringGrid(blockNames(kernel), step.block,
+                                 readExtent(specification.at("ProblemSize"), blockNames(kernel)),
+                                 {divisor("GridDivX"), divisor("GridDivY"), divisor("GridDivZ")});
         if (const Node* global = specification.find("GlobalSize")) {
             note(kernel, *global,
                  "GlobalSize and LocalSize are passed over: ProblemSize and the block_size "
@@ -113,8 +114,9 @@ void readGeometry(Kernel& kernel, const Node& specification) {
     step.block = readAxes(specification.at("LocalSize"), spaceNames(kernel));
     step.grid = readAxes(specification.at("GlobalSize"), blockNames(kernel));
     const Node* type = specification.find("GlobalSizeType");
-    const bool countsThreads = type != nullptr ? type->choice({"OpenCL", "CUDA", "Vulkan"}) == 0
-                                               : kernel.program.source->language == Language::OpenCl;
+    const bool countsThreads = type != nullptr
+                                   ? type->choice({"OpenCL", "CUDA", "Vulkan"}) == 0
+                                   : kernel.program.source->language == Language::OpenCl;
     if (countsThreads) step.grid = coveringGrid(blockNames(kernel), step.block, step.grid, {});
 }
 

@@ -154,18 +154,27 @@ void readAccuracy(Kernel& kernel, const Node& table) {
     named.push_back(kernel.objective);
     std::vector<Expression> formulas = kernel.limits;
     for (const UserMetric& user : kernel.metrics) formulas.push_back(user.formula);
-    for (const Expression& formula : formulas) std::ranges::copy(formula.names(), std::back_inserter(named));
-    const bool needed = std::any_of(builtinMetrics().begin() + metric::AbsoluteError, builtinMetrics().begin() + metric::NormalisedError + 1,
-                                    [&](const Metric& error) { return contains(named, error.name); });
+    for (const Expression& formula : formulas)
+        std::ranges::copy(formula.names(), std::back_inserter(named));
+    const bool needed =
+        std::any_of(builtinMetrics().begin() + metric::AbsoluteError,
+                    builtinMetrics().begin() + metric::NormalisedError + 1,
+                    [&](const Metric& error) { return contains(named, error.name); });
     const bool narrow = std::ranges::any_of(kernel.arguments, [](const Argument& argument) {
-        return isFloat(argument.type.scalar) && (!argument.typeParameter.empty() || sizeOf(argument.type.scalar) < 4);
+        return isFloat(argument.type.scalar) &&
+               (!argument.typeParameter.empty() || sizeOf(argument.type.scalar) < 4);
     });
     const Node* given = table.find("errors");
     kernel.measuresError = given != nullptr ? given->flag() : needed || narrow;
-    if (given != nullptr && needed && !kernel.measuresError) given->fail("the project names an error metric, so errors must be measured");
+    if (given != nullptr && needed && !kernel.measuresError)
+        given->fail("the project names an error metric, so errors must be measured");
     if (needed && !kernel.reference && !kernel.defaultConfiguration &&
-        std::ranges::none_of(kernel.arguments, [](const Argument& argument) { return argument.expect.kind != Fill::Kind::None || !argument.check.empty(); })) {
-        table.fail("an error metric needs something to compare with: an 'expect', a 'reference' or a 'default'");
+        std::ranges::none_of(kernel.arguments, [](const Argument& argument) {
+            return argument.expect.kind != Fill::Kind::None || !argument.check.empty();
+        })) {
+        table.fail(
+            "an error metric needs something to compare with: an 'expect', a 'reference' or a "
+            "'default'");
     }
 }
 
@@ -175,16 +184,20 @@ void readTiming(Kernel& kernel, const Node& table) {
     if (const Node* checksum = table.find("checksum")) {
         Names known = launchNames(kernel);
         for (const Argument& argument : kernel.arguments) {
-            if (argument.kind == Argument::Kind::Scalar || argument.access != Access::Read) known.push_back(argument.name);
+            if (argument.kind == Argument::Kind::Scalar || argument.access != Access::Read)
+                known.push_back(argument.name);
         }
         kernel.checksum = checksum->expression(known);
     }
     const Node* timing = table.find("timing");
     if (timing == nullptr || timing->choice({"launch", "reps"}) == 0) return;
-    if (!kernel.constants.contains("reps")) timing->fail("timing = \"reps\" needs a constant named 'reps'");
+    if (!kernel.constants.contains("reps"))
+        timing->fail("timing = \"reps\" needs a constant named 'reps'");
     const std::int64_t reps = Expression("reps", timing->location).integer(kernel.constants);
-    if (reps < 1 || reps > mostReps) timing->fail(fmt::format("'reps' must be from 1 to {}, not {}", mostReps, reps));
-    if (!kernel.warmCache && table.find("cache") != nullptr) timing->fail("reps follow each other, so the cache cannot be cold");
+    if (reps < 1 || reps > mostReps)
+        timing->fail(fmt::format("'reps' must be from 1 to {}, not {}", mostReps, reps));
+    if (!kernel.warmCache && table.find("cache") != nullptr)
+        timing->fail("reps follow each other, so the cache cannot be cold");
     kernel.reps = reps;
     kernel.warmCache = true;
 }
@@ -205,7 +218,7 @@ void readSettings(Kernel& kernel, const Node& table) {
         kernel.warmCache = cache->choice({"cold", "warm"}) == 1;
     }
     readTiming(kernel, table);
- if (const Node* limit = table.find("timeout")) kernel.timeout = limit->duration();
+    if (const Node* limit = table.find("timeout")) kernel.timeout = limit->duration();
     if (const Node* limit = table.find("compile_timeout"))
         kernel.compileTimeout = limit->duration();
     if (const Node* search = table.find("search")) readSearch(kernel, *search);
@@ -243,7 +256,8 @@ void readTomlKernel(Kernel& kernel, const Node& root, const LoadOptions& options
     const Node* reference = table.find("reference");
     std::optional<Node> variant;
     if (reference != nullptr && reference->isText())
-        variant = resolveKernelTable(root, splitVariant(kernel.name).first + "/" + reference->text());
+        variant =
+            resolveKernelTable(root, splitVariant(kernel.name).first + "/" + reference->text());
     readTomlPrograms(kernel, table, variant ? &*variant : nullptr, files);
     checkArguments(kernel);
     readMetrics(kernel, table);

@@ -18,20 +18,24 @@ void layOver(Node& base, const Node& top, bool byName = false) {
             base.children.push_back(member);
         } else if (old->kind != member.kind) {
             *old = member;
-        } else if (member.kind == Node::Kind::Table && (byName || member.key == "constants" || member.key == "variants")) {
+        } else if (member.kind == Node::Kind::Table &&
+                   (byName || member.key == "constants" || member.key == "variants")) {
             layOver(*old, member, !byName && member.key == "variants");
         } else if (member.kind == Node::Kind::List && member.key == "buffers") {
-            old->children.insert(old->children.end(), member.children.begin(), member.children.end());
+            old->children.insert(old->children.end(), member.children.begin(),
+                                 member.children.end());
         } else {
             *old = member;
         }
     }
 }
 
-const Node& memberNamed(const Node* table, const std::string& name, std::string_view what, const Node& namedAt) {
+const Node& memberNamed(const Node* table, const std::string& name, std::string_view what,
+                        const Node& namedAt) {
     if (const Node* found = table != nullptr ? table->find(name) : nullptr) return *found;
     Names names;
-    for (const Node& member : table != nullptr ? table->members() : std::span<const Node>()) names.push_back(member.key);
+    for (const Node& member : table != nullptr ? table->members() : std::span<const Node>())
+        names.push_back(member.key);
     namedAt.fail(fmt::format("there is no {} '{}'{}", what, name, suggestion(name, names)));
 }
 
@@ -40,7 +44,8 @@ Node withTemplate(const Node& root, const Node& table, int depth = 0) {
     const Node* name = table.find("template");
     if (name == nullptr) return table;
     if (depth > deepest) name->fail("these templates go round in a circle");
-    Node merged = withTemplate(root, memberNamed(root.find("template"), name->text(), "template", *name), depth + 1);
+    Node merged = withTemplate(
+        root, memberNamed(root.find("template"), name->text(), "template", *name), depth + 1);
     layOver(merged, table);
     std::erase_if(merged.children, [](const Node& member) { return member.key == "template"; });
     return merged;
@@ -53,7 +58,8 @@ Node resolveKernelTable(const Node& root, const std::string& name) {
     const auto [kernel, variant] = splitVariant(name);
     Node table = withTemplate(root, root.at("kernel").at(kernel));
     const Node* reference = table.find("reference");
-    const Node own = withTemplate(root, memberNamed(table.find("variants"), variant, "variant", reference != nullptr ? *reference : table));
+    const Node own = withTemplate(root, memberNamed(table.find("variants"), variant, "variant",
+                                                    reference != nullptr ? *reference : table));
     layOver(table, own);
     return table;
 }
@@ -78,7 +84,8 @@ std::vector<std::string> tomlKernelNames(const Node& root) {
                             member.key));
         }
         const Node table = withTemplate(root, member);
-        for (const Node& variant : table.membersOf("variants")) names.push_back(member.key + "/" + variant.key);
+        for (const Node& variant : table.membersOf("variants"))
+            names.push_back(member.key + "/" + variant.key);
         if (table.membersOf("variants").empty()) names.push_back(member.key);
     }
     if (names.empty()) root.fail("the project has no [kernel.NAME] table");

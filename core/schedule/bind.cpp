@@ -41,11 +41,15 @@ std::vector<std::uint64_t> bindSizes(std::span<const Expression> sizes, const Sc
 BoundArgument bindArgument(const Kernel& kernel, const Argument& given, Fills fills, Scope& scope) {
     BoundArgument argument{given};
     Argument& definition = argument.definition;
-    if (fills == Fills::Timing && definition.timingFill.kind != Fill::Kind::None) definition.fill = definition.timingFill;
+    if (fills == Fills::Timing && definition.timingFill.kind != Fill::Kind::None)
+        definition.fill = definition.timingFill;
     definition.timingFill = {};
-    if (!definition.typeParameter.empty()) definition.type = parseDataType(scope.at(definition.typeParameter).text(), definition.location);
+    if (!definition.typeParameter.empty())
+        definition.type =
+            parseDataType(scope.at(definition.typeParameter).text(), definition.location);
     for (const std::string& name : definition.members)
-        argument.members.push_back(std::ranges::find(kernel.arguments, name, &Argument::name) - kernel.arguments.begin());
+        argument.members.push_back(std::ranges::find(kernel.arguments, name, &Argument::name) -
+                                   kernel.arguments.begin());
     if (definition.kind == Argument::Kind::Scalar) {
         const Value value = definition.value.evaluate(scope);
         argument.value = scalarBytes(value, definition.type, definition.name, definition.location);
@@ -61,17 +65,21 @@ void bindView(BoundArgument& view, const Launch& launch) {
     view.shape = bindSizes(definition.shape, launch.scope);
     view.strides = bindSizes(definition.strides, launch.scope);
     view.box = bindSizes(definition.box, launch.scope);
-    if (!definition.swizzleBytes.empty()) view.swizzleBytes = sizeFrom(definition.swizzleBytes, launch.scope);
+    if (!definition.swizzleBytes.empty())
+        view.swizzleBytes = sizeFrom(definition.swizzleBytes, launch.scope);
     const bool isTexture = definition.kind == Argument::Kind::Texture;
     double reach = 1;
-    for (std::uint64_t axis = 0, stride = 1; axis < view.shape.size(); stride *= view.shape[axis++]) {
+    for (std::uint64_t axis = 0, stride = 1; axis < view.shape.size();
+         stride *= view.shape[axis++]) {
         if (axis > 0 && !definition.strides.empty()) stride = view.strides[axis - 1];
         if (axis > 0 && definition.strides.empty() && !isTexture) view.strides.push_back(stride);
         reach += (static_cast<double>(view.shape[axis]) - 1) * static_cast<double>(stride);
     }
     const std::uint64_t room = buffer.count / (isTexture ? buffer.definition.type.lanes : 1);
     if (reach > static_cast<double>(room))
-        throw InputError(definition.location, fmt::format("'{}' reaches {} elements, but '{}' has {}", definition.name, reach, buffer.definition.name, room));
+        throw InputError(definition.location,
+                         fmt::format("'{}' reaches {} elements, but '{}' has {}", definition.name,
+                                     reach, buffer.definition.name, room));
 }
 
 void markUsed(Launch& launch, std::size_t position) {
@@ -83,12 +91,15 @@ void markUsed(Launch& launch, std::size_t position) {
 void widenTolerances(Launch& launch) {
     double coarsest = 0;
     for (const BoundArgument& argument : launch.arguments) {
-        if (!argument.definition.typeParameter.empty()) coarsest = std::max(coarsest, defaultRelative(argument.definition.type.scalar));
+        if (!argument.definition.typeParameter.empty())
+            coarsest = std::max(coarsest, defaultRelative(argument.definition.type.scalar));
     }
     for (BoundArgument& argument : launch.arguments) {
         Tolerance& tolerance = argument.definition.tolerance;
         const ScalarType type = argument.definition.type.scalar;
-        if (isFloat(type) && !tolerance.relative && !tolerance.absolute && coarsest > defaultRelative(type)) tolerance.relative = coarsest;
+        if (isFloat(type) && !tolerance.relative && !tolerance.absolute &&
+            coarsest > defaultRelative(type))
+            tolerance.relative = coarsest;
     }
 }
 
@@ -97,15 +108,19 @@ void assignKeys(Launch& launch) {
     for (int round = 0; round < 2; ++round) {
         std::vector<Hash> keys;
         for (const BoundArgument& argument : launch.arguments) {
-            keys.push_back(hashBytes(fmt::format("exact {} {}{}", nameOf(argument.exactType), argument.count, identityOf(argument.definition.fill, launch))));
+            keys.push_back(
+                hashBytes(fmt::format("exact {} {}{}", nameOf(argument.exactType), argument.count,
+                                      identityOf(argument.definition.fill, launch))));
         }
         for (std::size_t at = 0; at < keys.size(); ++at) launch.arguments[at].exactKey = keys[at];
     }
     for (BoundArgument& argument : launch.arguments) {
         const Argument& definition = argument.definition;
-        argument.contentKey = hashBytes(fmt::format(
-            "{} {} {} {} {} {} {} {}", definition.name, static_cast<int>(definition.kind), definition.type.name(), static_cast<int>(definition.access),
-            static_cast<int>(definition.placement), definition.symbol, argument.value, argument.exactKey.hex()));
+        argument.contentKey = hashBytes(
+            fmt::format("{} {} {} {} {} {} {} {}", definition.name,
+                        static_cast<int>(definition.kind), definition.type.name(),
+                        static_cast<int>(definition.access), static_cast<int>(definition.placement),
+                        definition.symbol, argument.value, argument.exactKey.hex()));
         argument.expectKey = hashBytes(fmt::format(
             "expect {} {} {}{}{}{}", argument.contentKey.hex(),
             definition.tolerance.relative.value_or(-1), definition.tolerance.absolute.value_or(-1),
@@ -116,9 +131,11 @@ void assignKeys(Launch& launch) {
         const TextureSampling& sampling = argument.definition.sampling;
         for (const std::size_t member : argument.members) {
             argument.contentKey = hashBytes(fmt::format(
-                "{} {} {};{};{};{} {} {} {} {}", argument.contentKey.hex(), launch.arguments[member].contentKey.hex(), fmt::join(argument.shape, " "),
-                fmt::join(argument.strides, " "), fmt::join(argument.box, " "), argument.swizzleBytes, sampling.interpolates,
-                static_cast<int>(sampling.edge), sampling.normalizedCoordinates, sampling.normalizedValues));
+                "{} {} {};{};{};{} {} {} {} {}", argument.contentKey.hex(),
+                launch.arguments[member].contentKey.hex(), fmt::join(argument.shape, " "),
+                fmt::join(argument.strides, " "), fmt::join(argument.box, " "),
+                argument.swizzleBytes, sampling.interpolates, static_cast<int>(sampling.edge),
+                sampling.normalizedCoordinates, sampling.normalizedValues));
         }
     }
 }
@@ -129,14 +146,17 @@ Launch bindLaunch(const Kernel& kernel, const Program& program, const Scope& val
     Launch launch{.onHost = isHost(program.source->language), .scope = kernel.constants};
     for (const auto& [name, value] : values) launch.scope.try_emplace(name, value);
     bindSteps(kernel, program, launch);
-    for (const Argument& definition : kernel.arguments) launch.arguments.push_back(bindArgument(kernel, definition, fills, launch.scope));
+    for (const Argument& definition : kernel.arguments)
+        launch.arguments.push_back(bindArgument(kernel, definition, fills, launch.scope));
     for (BoundArgument& argument : launch.arguments) {
         const Argument& definition = argument.definition;
-        argument.count = (definition.size.empty() ? 1 : sizeFrom(definition.size, launch.scope)) * definition.type.lanes;
+        argument.count = (definition.size.empty() ? 1 : sizeFrom(definition.size, launch.scope)) *
+                         definition.type.lanes;
         argument.used = argument.isOutput() || !symbolOf(definition).empty();
     }
     for (BoundArgument& argument : launch.arguments) {
-        if (!argument.members.empty() && argument.definition.kind != Argument::Kind::Struct) bindView(argument, launch);
+        if (!argument.members.empty() && argument.definition.kind != Argument::Kind::Struct)
+            bindView(argument, launch);
     }
     for (const std::vector<BoundStep>& steps : launch.reps) {
         for (const BoundStep& step : steps) {

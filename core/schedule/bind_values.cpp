@@ -41,13 +41,16 @@ std::uint64_t sizeFrom(const Expression& expression, const Scope& scope) {
     return size;
 }
 
-std::string scalarBytes(const Value& value, DataType type, const std::string& name, const Location& location) {
+std::string scalarBytes(const Value& value, DataType type, const std::string& name,
+                        const Location& location) {
     const auto* list = std::get_if<Value::List>(&value.data);
     const std::size_t width = sizeOf(type.scalar);
     std::string bytes(type.lanes * width, '\0');
     for (unsigned lane = 0; lane < type.lanes; ++lane) {
-        if (!storeLane(list != nullptr && list->size() == type.lanes ? (*list)[lane] : value, type.scalar, &bytes[lane * width]))
-            throw InputError(location, fmt::format("'{}' is {}, which cannot hold {}", name, type.name(), value.literal()));
+        if (!storeLane(list != nullptr && list->size() == type.lanes ? (*list)[lane] : value,
+                       type.scalar, &bytes[lane * width]))
+            throw InputError(location, fmt::format("'{}' is {}, which cannot hold {}", name,
+                                                   type.name(), value.literal()));
     }
     return bytes;
 }

@@ -8,6 +8,7 @@ namespace hone {
 std::uint64_t sizeFrom(const Expression& expression, const Scope& scope);
 
 /// The bytes of a scalar or vector. Throws InputError at `location` where `type` cannot hold it.
-std::string scalarBytes(const Value& value, DataType type, const std::string& name, const Location& location);
+std::string scalarBytes(const Value& value, DataType type, const std::string& name,
+                        const Location& location);
 
 }  // namespace hone

@@ -11,9 +11,10 @@ namespace hone {
 /// Makes a program's builds, by Kernel Tuner's conventions.
 class BuildPlanner {
 public:
-    /// Throws InputError where the source lacks an entry or a symbol. Without a `control` no generator
-    /// runs, and its builds have no source.
-    BuildPlanner(const Kernel& kernel, const Program& program, const DeviceInfo& device, const Control* control);
+    /// Throws InputError where the source lacks an entry or a symbol. Without a `control` no
+    /// generator runs, and its builds have no source.
+    BuildPlanner(const Kernel& kernel, const Program& program, const DeviceInfo& device,
+                 const Control* control);
 
     [[nodiscard]] const Program& program() const { return m_program; }
     /// Throws GeneratorFailed.

@@ -23,7 +23,7 @@ void Control::setPaused(bool paused) {
 void Control::acknowledge() {
     eventfd_t count = 0;
     eventfd_read(m_event.get(), &count);
- if (m_stopped) eventfd_write(m_event.get(), 1);
+    if (m_stopped) eventfd_write(m_event.get(), 1);
 }
 
 }  // namespace hone

@@ -25,7 +25,8 @@ public:
     [[nodiscard]] bool stopped() const { return m_stopped; }
     [[nodiscard]] bool paused() const { return m_paused; }
 
-    /// Readable after a change, until acknowledge(); once stopped, for good, so that all threads wake.
+    /// Readable after a change, until acknowledge(); once stopped, for good, so that all threads
+    /// wake.
     [[nodiscard]] int descriptor() const { return m_event.get(); }
     void acknowledge();
 

@@ -9,20 +9,31 @@
 
 namespace hone {
 
-Crew::Crew(Control& control, std::span<const std::string> devices, Language language, const Pipeline::Hooks& hooks) : m_note(hooks.note) {
+Crew::Crew(Control& control, std::span<const std::string> devices, Language language,
+           const Pipeline::Hooks& hooks)
+    : m_note(hooks.note) {
     const auto sharers = static_cast<unsigned>(devices.size());
     for (const std::string& id : devices) {
         Pipeline::Hooks own = hooks;
-        own.compiled = [compiled = hooks.compiled, first = m_members.size() * std::max(1U, usableCores() / sharers)](Built built) {
+        own.compiled = [compiled = hooks.compiled,
+                        first =
+                            m_members.size() * std::max(1U, usableCores() / sharers)](Built built) {
             built.worker += first;
             compiled(built);
         };
-        const DeviceInfo& device = m_members.emplace_back(control, OpenDevice{id, language, false, sharers}, own).pipeline.device();
+        const DeviceInfo& device =
+            m_members.emplace_back(control, OpenDevice{id, language, false, sharers}, own)
+                .pipeline.device();
         if (m_members.size() == 1) m_device = device;
-        const auto identity = [](const DeviceInfo& info) { return std::tie(info.api, info.name, info.target, info.driver, info.compiler, info.multiprocessors); };
+        const auto identity = [](const DeviceInfo& info) {
+            return std::tie(info.api, info.name, info.target, info.driver, info.compiler,
+                            info.multiprocessors);
+        };
         if (identity(device) != identity(m_device)) {
-            throw InputError(fmt::format("only identical devices can share a search, but {} is {} ({}) and {} is {} ({})",
-                                         m_device.id, m_device.name, m_device.driver, device.id, device.name, device.driver));
+            throw InputError(fmt::format(
+                "only identical devices can share a search, but {} is {} ({}) and {} is {} ({})",
+                m_device.id, m_device.name, m_device.driver, device.id, device.name,
+                device.driver));
         }
     }
 }
@@ -59,14 +70,19 @@ std::vector<Configuration> Crew::cancel() {
 
 std::optional<Finished> Crew::poll(Member& member) {
     // Under a vote, each trial must know of all before it.
-    const bool mayStart = !m_votes || std::ranges::none_of(m_members, [&](const Member& other) { return &other != &member && other.pipeline.busy(); });
+    const bool mayStart = !m_votes || std::ranges::none_of(m_members, [&](const Member& other) {
+        return &other != &member && other.pipeline.busy();
+    });
     while (std::optional<Finished> finished = member.pipeline.poll(mayStart)) {
-        if (const auto copy = member.jobs.lower_bound(finished->job.plan.configuration); copy != member.jobs.end() && copy->first == finished->job.plan.configuration)
+        if (const auto copy = member.jobs.lower_bound(finished->job.plan.configuration);
+            copy != member.jobs.end() && copy->first == finished->job.plan.configuration)
             member.jobs.erase(copy);
         // A device that is dying looks like a kernel that crashes or hangs.
         const Status status = finished->measurement.status;
-        const bool doubtful = finished->built.status == Status::Ok && (status == Status::Crash || status == Status::Timeout);
-        if (!doubtful || m_members.size() == 1 || std::exchange(finished->job.secondOpinion, true)) return finished;
+        const bool doubtful = finished->built.status == Status::Ok &&
+                              (status == Status::Crash || status == Status::Timeout);
+        if (!doubtful || m_members.size() == 1 || std::exchange(finished->job.secondOpinion, true))
+            return finished;
         give(std::move(finished->job), &member);
     }
     return {};
@@ -89,7 +105,8 @@ std::optional<Finished> Crew::next(Seconds limit) {
                 throw;
             } catch (const Error& error) {
                 if (m_members.size() == 1) throw;
-                m_note(fmt::format("{} is lost, and the other devices take over its work: {}", member->pipeline.device().id, error.what()));
+                m_note(fmt::format("{} is lost, and the other devices take over its work: {}",
+                                   member->pipeline.device().id, error.what()));
                 std::multimap<Configuration, Job> orphans = std::move(member->jobs);
                 member = m_members.erase(member);
                 for (auto& [configuration, job] : orphans) give(std::move(job), nullptr);

@@ -6,11 +6,13 @@
 
 namespace hone {
 
-/// Identical devices that share one stream of jobs. When one is lost, the others take over its jobs.
+/// Identical devices that share one stream of jobs. When one is lost, the others take over its
+/// jobs.
 class Crew {
 public:
     /// Throws InputError unless the devices are identical.
-    Crew(Control& control, std::span<const std::string> devices, Language language, const Pipeline::Hooks& hooks);
+    Crew(Control& control, std::span<const std::string> devices, Language language,
+         const Pipeline::Hooks& hooks);
 
     /// The first device.
     [[nodiscard]] const DeviceInfo& device() const { return m_device; }
@@ -26,7 +28,8 @@ public:
 
 private:
     struct Member {
-        Member(Control& control, const OpenDevice& request, const Pipeline::Hooks& hooks) : pipeline(control, request, hooks) {}
+        Member(Control& control, const OpenDevice& request, const Pipeline::Hooks& hooks)
+            : pipeline(control, request, hooks) {}
 
         Pipeline pipeline;
         /// What it has not returned yet; kept only while another could take over.

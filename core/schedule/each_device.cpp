@@ -7,8 +7,10 @@
 
 namespace hone {
 
-std::vector<std::exception_ptr> onEachDevice(const std::vector<std::string>& devices, const std::function<void(std::size_t)>& work) {
-    const std::vector<DeviceInfo> known = devices.size() > 1 ? listDevices().devices : std::vector<DeviceInfo>();
+std::vector<std::exception_ptr> onEachDevice(const std::vector<std::string>& devices,
+                                             const std::function<void(std::size_t)>& work) {
+    const std::vector<DeviceInfo> known =
+        devices.size() > 1 ? listDevices().devices : std::vector<DeviceInfo>();
     std::vector<std::exception_ptr> failures(devices.size());
     const auto attempt = [&](std::size_t at) {
         try {

@@ -18,13 +18,12 @@ struct Entrant {
 
 class FinalRound {
 public:
-    FinalRound(Planner& planner, Crew& crew, Ledger& ledger,
-               const std::function<void()>& tick)
+    FinalRound(Planner& planner, Crew& crew, Ledger& ledger, const std::function<void()>& tick)
         : m_planner(planner), m_crew(crew), m_ledger(ledger), m_tick(tick) {}
 
     std::vector<Finalist> run() {
         m_crew.narrow();
-// Each one that fails now leaves the standings, and lets another in.
+        // Each one that fails now leaves the standings, and lets another in.
         while (!admitLeaders() || !timeInTurn()) {
         }
         return ranked();
@@ -67,7 +66,7 @@ private:
         constexpr double visitMilliseconds = 1;
         const double flushMilliseconds = m_planner.device().isCpu ? 0.5 : 0.05;
         const auto reps = static_cast<double>(std::max<std::uint64_t>(m_planner.kernel().reps, 1));
- double lap = 0;
+        double lap = 0;
         for (const auto& [configuration, entrant] : m_entrants)
             lap += 2 * reps * entrant.record.result.metrics[metric::Time];
         const int rounds = static_cast<int>(std::clamp(budgetMilliseconds / lap, 2.0, 6.0));
@@ -78,8 +77,13 @@ private:
                     std::ceil(visitMilliseconds / (time + flushMilliseconds)));
                 // The cold launches are the warm-up of the warm ones.
                 for (const bool warm : {false, true}) {
-    if (warm || m_planner.kernel().reps == 0) m_crew.submit({.planner = &m_planner, .plan = entrant.plan, .samples = samples, .warmCache = warm, .proven = true});
-}
+                    if (warm || m_planner.kernel().reps == 0)
+                        m_crew.submit({.planner = &m_planner,
+                                       .plan = entrant.plan,
+                                       .samples = samples,
+                                       .warmCache = warm,
+                                       .proven = true});
+                }
             }
             if (!drain()) return false;
         }
@@ -111,7 +115,10 @@ private:
             m_entrants.erase(found);
             return false;
         }
-        if (!finished.job.proven) { entrant.record.result.throttled = false; entrant.record.detail.steps = measurement.steps; }
+        if (!finished.job.proven) {
+            entrant.record.result.throttled = false;
+            entrant.record.detail.steps = measurement.steps;
+        }
         entrant.record.result.throttled |= measurement.throttled;
         entrant.record.result.metrics[metric::Clock] = measurement.clockMhz;
         if (finished.job.warmCache) {

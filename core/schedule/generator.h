@@ -12,6 +12,7 @@ class GeneratorFailed : public Error {
 
 /// Runs a program's generator for one configuration, in the project's folder, and puts the user's
 /// headers into what it prints. Throws InputError where it cannot start, and Stopped.
-std::string generateSource(const Kernel& kernel, const Program& program, const std::vector<std::string>& words, const Control& control);
+std::string generateSource(const Kernel& kernel, const Program& program,
+                           const std::vector<std::string>& words, const Control& control);
 
 }  // namespace hone

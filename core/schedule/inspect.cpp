@@ -34,7 +34,10 @@ Inspection Inspector::inspect(const Kernel& kernel, const Configuration& configu
         state.opened = wanted;
     }
     Plan plan = Planner(kernel, state.device, false, &state.control).plan(configuration);
- if (plan.refusalStatus == Status::CompileError) return {.log = plan.refusal, .metrics = std::vector(metric::BuiltinCount, unknown), .target = state.device.target};
+    if (plan.refusalStatus == Status::CompileError)
+        return {.log = plan.refusal,
+                .metrics = std::vector(metric::BuiltinCount, unknown),
+                .target = state.device.target};
     plan.build.alone = plan.build.wantAssembly = true;
     state.opened = {"none"};  // should the supervisor fail, the next call starts another
     const auto built = state.machine->ask<Built>(plan.build);
@@ -43,8 +46,13 @@ Inspection Inspector::inspect(const Kernel& kernel, const Configuration& configu
         throw InputError(*mismatch);
     Result result;
     scoreBuild(state.device, plan.launch, built, result);
-    return {built.status == Status::Ok, built.log.empty() ? built.message : built.log,
-            built.assembly, result.metrics, result.limiter, state.device.target, built.note};
+    return {built.status == Status::Ok,
+            built.log.empty() ? built.message : built.log,
+            built.assembly,
+            result.metrics,
+            result.limiter,
+            state.device.target,
+            built.note};
 }
 
 }  // namespace hone

@@ -22,9 +22,9 @@ struct Inspection {
     /// In the order of builtinMetrics(); NaN where compiling alone doesn't tell.
     std::vector<double> metrics;
     Limiter limiter = Limiter::Unknown;
- /// What it was compiled for.
- std::string target;
- std::string note;
+    /// What it was compiled for.
+    std::string target;
+    std::string note;
 };
 
 /// Compiles single configurations, and launches nothing. It keeps its compiler warm between calls.
@@ -34,8 +34,8 @@ public:
     explicit Inspector(Control& control);
     ~Inspector();
 
-    /// `device` is as in TuneOptions, or a target such as sm_90 or gfx942. Throws InputError, also for arguments that don't match the
-    /// signature, and Error once `control` is stopped.
+    /// `device` is as in TuneOptions, or a target such as sm_90 or gfx942. Throws InputError, also
+    /// for arguments that don't match the signature, and Error once `control` is stopped.
     Inspection inspect(const Kernel& kernel, const Configuration& configuration,
                        const std::string& device);
 

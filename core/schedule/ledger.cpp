@@ -78,7 +78,9 @@ Standard Ledger::standard(const Configuration& configuration) {
 Record Ledger::add(const Finished& finished) {
     Record record = recordOf(m_planner, finished);
     // A compiler or generator may fail for want of memory or disk, so that is never reused.
-    if (finished.built.status != Status::Crash && finished.job.plan.refusalStatus == Status::LaunchError) record.key = m_planner.resultKey(finished.job.plan);
+    if (finished.built.status != Status::Crash &&
+        finished.job.plan.refusalStatus == Status::LaunchError)
+        record.key = m_planner.resultKey(finished.job.plan);
     if (m_run.checking == Checking::Majority && record.result.status == Status::Ok) {
         const std::optional<std::size_t> agreement = finished.measurement.agreesWith;
         const std::int64_t founded =
@@ -267,8 +269,9 @@ void Ledger::end(RunState state, Summary& summary) {
         if (finalist.winner) summary.winners.push_back(finalist.result);
     }
     if (!summary.winners.empty()) {
- summary.steps = m_store.detail(summary.winners.front().id).steps;
- return; }
+        summary.steps = m_store.detail(summary.winners.front().id).steps;
+        return;
+    }
     for (const auto& [problem, leaders] : m_standings.leaders)
         summary.winners.push_back(leaders.front());
     std::ranges::sort(summary.winners, {},

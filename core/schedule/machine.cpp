@@ -27,7 +27,8 @@ std::optional<Message> Machine::receive(std::optional<Seconds> limit) {
 void Machine::awaitAny(std::span<Machine* const> machines, std::optional<Seconds> limit) {
     Control& control = machines.front()->m_control;
     std::vector interests{pollfd{control.descriptor(), POLLIN, 0}};
-    for (Machine* machine : machines) interests.push_back(machine->m_supervisor.channel().interest());
+    for (Machine* machine : machines)
+        interests.push_back(machine->m_supervisor.channel().interest());
     hone::awaitAny(interests, limit);
     if (interests.front().revents != 0) control.acknowledge();
 }

@@ -38,7 +38,8 @@ public:
 
 private:
     [[nodiscard]] Plan plan(const BuildPlanner& builder, Scope values) const;
-    [[nodiscard]] std::string geometryRefusal(const Geometry& geometry, std::uint64_t sharedBytes) const;
+    [[nodiscard]] std::string geometryRefusal(const Geometry& geometry,
+                                              std::uint64_t sharedBytes) const;
     [[nodiscard]] std::string memoryRefusal(const Launch& launch) const;
 
     const Kernel& m_kernel;

@@ -22,7 +22,7 @@ struct RunOutcome {
     /// The bytes of each buffer and symbol before the launch, and of each output after it.
     NamedBuffers inputs;
     NamedBuffers outputs;
- std::map<std::string, ScalarType> types;
+    std::map<std::string, ScalarType> types;
     std::vector<std::string> notes;
 };
 

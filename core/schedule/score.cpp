@@ -50,15 +50,20 @@ void scoreBuild(const DeviceInfo& device, const Launch& launch, const Built& bui
     for (const BoundStep& step : launch.steps()) {
         if (step.function >= built.binary.functions.size()) continue;
         const Resources& resources = built.binary.functions[step.function].resources;
-        const double shared = resources.sharedBytes + static_cast<double>(launch.dynamicSharedBytes(step));
-        const auto raise = [&](metric::Index index, double value) { metrics[index] = std::fmax(metrics[index], value); };
+        const double shared =
+            resources.sharedBytes + static_cast<double>(launch.dynamicSharedBytes(step));
+        const auto raise = [&](metric::Index index, double value) {
+            metrics[index] = std::fmax(metrics[index], value);
+        };
         raise(metric::Registers, resources.registers);
         raise(metric::SpillBytes, resources.spillBytes);
         raise(metric::SharedBytes, shared);
         raise(metric::BlockMultiple, resources.blockMultiple);
-        metrics[metric::MaxBlockSize] = std::fmin(metrics[metric::MaxBlockSize], resources.maxBlockSize);
+        metrics[metric::MaxBlockSize] =
+            std::fmin(metrics[metric::MaxBlockSize], resources.maxBlockSize);
         const Dimensions& block = step.geometry.block;
-        const Occupancy found = occupancy(device.multiprocessor, block[0] * block[1] * block[2], resources.registers, shared);
+        const Occupancy found = occupancy(device.multiprocessor, block[0] * block[1] * block[2],
+                                          resources.registers, shared);
         if (found.percent >= metrics[metric::Occupancy]) continue;
         metrics[metric::Occupancy] = found.percent;
         result.limiter = found.limiter;
@@ -107,11 +112,13 @@ Record recordOf(const Planner& planner, const Finished& finished) {
     Record record{.result = {.configuration = plan.configuration,
                              .status = measurement.status,
                              .throttled = measurement.throttled},
-                  .detail = {measurement.message, std::string(trimmed(log)), measurement.samples, measurement.steps}};
+                  .detail = {measurement.message, std::string(trimmed(log)), measurement.samples,
+                             measurement.steps}};
     scoreBuild(planner.device(), plan.launch, finished.built, record.result);
     record.result.metrics[metric::Clock] = measurement.clockMhz;
-    if (measurement.errors) std::ranges::copy(*measurement.errors, &record.result.metrics[metric::AbsoluteError]);
- scoreSamples(planner, plan.launch, record);
+    if (measurement.errors)
+        std::ranges::copy(*measurement.errors, &record.result.metrics[metric::AbsoluteError]);
+    scoreSamples(planner, plan.launch, record);
     return record;
 }
 

@@ -111,7 +111,8 @@ SweepSummary sweep(std::span<const SweepSize> sizes, TuneOptions options, TuneOb
     CrossResults results;
     for (const auto& [label, kernel] : sizes) {
         SweepPoint& point = summary.points[results.size()];
-        const TuneOptions cross{.device = options.device, .sharedWith = options.sharedWith,
+        const TuneOptions cross{.device = options.device,
+                                .sharedWith = options.sharedWith,
                                 .database = options.database,
                                 .budget = INT64_MAX,
                                 .timeBudget = Seconds(INFINITY),

@@ -39,8 +39,8 @@ Run runOf(const Planner& planner, const Search& search, const TuneOptions& optio
 /// One run, from the moment its device is known.
 class Tuning {
 public:
-    Tuning(Search& search, Planner& planner, Crew& crew, Ledger& ledger,
-           TuneObserver& observer, const Stopwatch& clock)
+    Tuning(Search& search, Planner& planner, Crew& crew, Ledger& ledger, TuneObserver& observer,
+           const Stopwatch& clock)
         : m_search(search),
           m_planner(planner),
           m_crew(crew),
@@ -234,7 +234,10 @@ Summary tune(const Kernel& kernel, const TuneOptions& options, TuneObserver& obs
         std::vector<std::string> devices = options.sharedWith;
         devices.insert(devices.begin(), options.device);
         Crew crew(control, devices, kernel.program.source->language,
-                  {.standard = [&](const Configuration& configuration) { return ledger->standard(configuration); },
+                  {.standard =
+                       [&](const Configuration& configuration) {
+                           return ledger->standard(configuration);
+                       },
                    .note = [&](const std::string& note) { ledger->note(note); },
                    .compiled = [&](const Built& built) { ledger->addActivity(built); }});
         planner.emplace(kernel, crew.device(), options.check, &control);
@@ -243,7 +246,10 @@ Summary tune(const Kernel& kernel, const TuneOptions& options, TuneObserver& obs
             options.database.empty() ? defaultDatabase(kernel.projectPath) : options.database,
             runOf(*planner, search, options), observer, clock, control);
         for (const std::string& note : kernel.notes) ledger->note(note);
-        if (devices.size() > 1 && crew.device().isCpu) ledger->note("These devices are one processor, so one's compilers disturb another's times until the final round.");
+        if (devices.size() > 1 && crew.device().isCpu)
+            ledger->note(
+                "These devices are one processor, so one's compilers disturb another's times until "
+                "the final round.");
         Tuning(search, *planner, crew, *ledger, observer, clock).run(options.reuse, summary);
     } catch (const Stopped&) {
         state = RunState::Stopped;

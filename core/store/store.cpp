@@ -131,7 +131,8 @@ double Store::bestObjective(const Run& run) const {
 }
 
 ResultDetail Store::detail(std::int64_t result) const {
-    Query row(m_database.get(), "SELECT message, log, samples_ms, steps FROM details WHERE result = ?");
+    Query row(m_database.get(),
+              "SELECT message, log, samples_ms, steps FROM details WHERE result = ?");
     return row.with(result).next() ? sql::readDetail(row, 0) : ResultDetail();
 }
 

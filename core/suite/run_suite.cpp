@@ -30,7 +30,7 @@ Language languageFor(const std::string& device, std::span<const SuiteEntry> entr
 class SuiteRunner {
 public:
     SuiteRunner(std::span<const SuiteEntry> entries, const SuiteOptions& options,
-                 SuiteObserver& observer, Control& control)
+                SuiteObserver& observer, Control& control)
         : m_entries(entries),
           m_options(options),
           m_observer(observer),

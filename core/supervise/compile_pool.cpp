@@ -19,8 +19,8 @@ constexpr Seconds shortestBatch{0.15};
 
 }  // namespace
 
-CompilePool::CompilePool(DeviceInfo device, unsigned workers, const BinaryCache& cache, std::filesystem::path scratch,
-                         std::function<void(const Built&)> deliver)
+CompilePool::CompilePool(DeviceInfo device, unsigned workers, const BinaryCache& cache,
+                         std::filesystem::path scratch, std::function<void(const Built&)> deliver)
     : m_device(std::move(device)),
       m_cache(cache),
       m_scratch(std::move(scratch)),

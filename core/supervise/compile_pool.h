@@ -12,8 +12,8 @@ namespace hone {
 /// Compile workers that take batches from one queue. They start as they are needed.
 class CompilePool {
 public:
-    CompilePool(DeviceInfo device, unsigned workers, const BinaryCache& cache, std::filesystem::path scratch,
-                std::function<void(const Built&)> deliver);
+    CompilePool(DeviceInfo device, unsigned workers, const BinaryCache& cache,
+                std::filesystem::path scratch, std::function<void(const Built&)> deliver);
     ~CompilePool();
 
     void submit(Build build);

@@ -1,7 +1,7 @@
 #include <catch2/catch.hpp>
 
-#include "core/base/files.h"
 #include "core/base/command.h"
+#include "core/base/files.h"
 #include "tests/cli/sandbox.h"
 
 using namespace hone;

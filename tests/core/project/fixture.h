@@ -11,7 +11,8 @@ using Launch = std::array<std::int64_t, 6>;
 inline Launch launchOf(const Kernel& kernel, const Program& program, Scope values) {
     values.insert(kernel.constants.begin(), kernel.constants.end());
     Launch launch{};
-    for (std::size_t axis = 0; axis < 3; ++axis) launch[axis] = program.steps[0].block[axis].integer(values);
+    for (std::size_t axis = 0; axis < 3; ++axis)
+        launch[axis] = program.steps[0].block[axis].integer(values);
     for (std::size_t axis = 0; axis < 3; ++axis) {
         values[std::string("block_size_") + "xyz"[axis]] = {launch[axis]};
     }

@@ -100,7 +100,7 @@ void readDefines(Program& program, const Kernel& kernel, const Node& defines) {
     }
 }
 
-Program readProgram(Kernel& kernel, const Node& table, const ProjectFiles& files) {
+Program readTomlProgram(Kernel& kernel, const Node& table, const ProjectFiles& files) {
     Program program{.location = table.location};
     readCode(program, kernel, table, files);
     if (const Node* defines = table.find("defines")) readDefines(program, kernel, *defines);
@@ -166,13 +166,13 @@ Scope readReferenceParameters(const Kernel& kernel, std::span<const Node> given)
 
 void readTomlPrograms(Kernel& kernel, const Node& table, const Node* variant,
                       const ProjectFiles& files) {
-    kernel.program = readProgram(kernel, table, files);
+    kernel.program = readTomlProgram(kernel, table, files);
     const Node* reference = table.find("reference");
     if (reference == nullptr) return;
     const Language language = kernel.program.source->language;
     if (variant != nullptr && !variant->membersOf("parameters").empty())
         reference->fail("a variant with parameters cannot be the reference");
-    Program program = readProgram(
+    Program program = readTomlProgram(
         kernel, variant != nullptr ? *variant : completeReference(*reference, table, language),
         files);
     program.seesParameters = variant == nullptr;

@@ -16,12 +16,11 @@ void layOver(Node& base, const Node& top, bool byName = false) {
         const auto old = std::ranges::find(base.children, member.key, &Node::key);
         if (old == base.children.end()) {
             base.children.push_back(member);
-        } else if (old->kind != member.kind) {
-            *old = member;
-        } else if (member.kind == Node::Kind::Table &&
+        } else if (old->kind == member.kind && member.kind == Node::Kind::Table &&
                    (byName || member.key == "constants" || member.key == "variants")) {
             layOver(*old, member, !byName && member.key == "variants");
-        } else if (member.kind == Node::Kind::List && member.key == "buffers") {
+        } else if (old->kind == member.kind && member.kind == Node::Kind::List &&
+                   member.key == "buffers") {
             old->children.insert(old->children.end(), member.children.begin(),
                                  member.children.end());
         } else {

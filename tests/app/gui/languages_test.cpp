@@ -86,6 +86,7 @@ TEST_CASE_METHOD(Workbench, "a generator runs only once its project is trusted")
     trigger("Compile as You Type");
     CHECK(eventually([&] { return exists(folder.path() / "ran"); }));
 
+    tabs.setCurrentIndex(1);
     editor().setText(editor().text().replace("touch ran", "touch typed"));
     REQUIRE(hasLabelWith(window, "Save the project to run its generator"));
     CHECK_FALSE(exists(folder.path() / "typed"));

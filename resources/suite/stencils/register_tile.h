@@ -26,6 +26,14 @@
 #define TILE_KERNEL(is_small) \
     HONE_KERNEL void HONE_LAUNCH_BOUNDS_RESIDENT(TILE_THREADS, (is_small) ? 512 / TILE_THREADS : 1)
 
+// Comes before a branch that decides which barrier is next. Without it PoCL 3.1 runs the first
+// thread apart, and then moves the others' values with vector instructions that are misaligned.
+#if HONE_SUBGROUP_SIZE == 1
+#define barrier_on_cpu() hone_barrier()
+#else
+#define barrier_on_cpu() ((void)0)
+#endif
+
 #define EACH_CELL(r, c) UNROLLED(r, rows) UNROLLED(c, columns)
 
 typedef double Cells[rows][columns];

@@ -23,8 +23,9 @@ public:
     /// These are as in Pipeline.
     void submit(Job job);
     [[nodiscard]] std::size_t pending() const;
-    std::optional<Finished> next(Seconds limit);
     std::vector<Configuration> cancel();
+    /// The next job to finish, unless `limit` passes first.
+    std::optional<Finished> next(Seconds limit);
 
 private:
     struct Member {

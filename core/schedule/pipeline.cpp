@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "core/base/stopwatch.h"
 #include "core/compile/signature.h"
 
 namespace hone {
@@ -120,13 +119,6 @@ std::optional<Finished> Pipeline::poll(bool mayStart) {
     return finished;
 }
 
-std::optional<Finished> Pipeline::next(Seconds limit) {
-    for (const Stopwatch waited;; pump(limit - waited.elapsed())) {
-        std::optional<Finished> finished = poll();
-        if (finished || waited.elapsed() >= limit) return finished;
-    }
-}
-
 bool Pipeline::canOverlap(const Finished& finished) const {
     // A vote needs each result before the next trial, and a new problem may wait for its reference.
     const auto problem = [&](const Job& job) {
@@ -142,7 +134,8 @@ bool Pipeline::canOverlap(const Finished& finished) const {
 Finished Pipeline::run(Job job) {
     submit(std::move(job));
     while (true) {
-        if (std::optional<Finished> finished = next(Seconds(1))) return std::move(*finished);
+        if (std::optional<Finished> finished = poll()) return std::move(*finished);
+        pump(Seconds(1));
     }
 }
 

@@ -50,7 +50,7 @@ public:
         std::function<Standard(const Configuration&)> standard = [](const Configuration&) {
             return Standard();
         };
-        std::function<void(const std::string&)> note;
+        std::function<void(const std::string&)> note = [](const std::string&) {};
         /// For each build that was compiled, not cached.
         std::function<void(const Built&)> compiled = [](const Built&) {};
     };
@@ -73,8 +73,6 @@ public:
     [[nodiscard]] std::size_t pending() const { return m_pending; }
     /// A job that has finished, if there is one. It starts a trial only if it may.
     std::optional<Finished> poll(bool mayStart = true);
-    /// The next job to finish, unless `limit` passes first.
-    std::optional<Finished> next(Seconds limit);
     /// Submits a job and waits for it. No other may be pending.
     Finished run(Job job);
     /// Drops every job that is not yet on the device, and returns their configurations.

@@ -29,8 +29,7 @@ std::optional<Ceilings> knownCeilings(const std::string& device, const std::stri
 }
 
 Ceilings measureCeilings(const std::string& device, Control& control) {
-    Pipeline pipeline(control, {device, device == "host" ? Language::C : Language::Portable},
-                      {.note = [](const std::string&) {}});
+    Pipeline pipeline(control, {device, device == "host" ? Language::C : Language::Portable}, {});
     return measureCeilings(pipeline);
 }
 

@@ -10,8 +10,7 @@ namespace hone {
 
 std::vector<SuiteResult> compileSuite(std::span<const SuiteEntry> entries,
                                       const std::string& target, Control& control) {
-    Pipeline pipeline(control, {target, Language::Portable, true},
-                      {.note = [](const std::string&) {}});
+    Pipeline pipeline(control, {target, Language::Portable, true}, {});
     std::list<Planner> planners;
     std::vector<Job> jobs;
     std::vector<SuiteResult> results;

@@ -9,20 +9,9 @@
 
 namespace hone::test {
 
-TempFolder::TempFolder() {
-    std::string pattern = std::filesystem::temp_directory_path() / "hone-test-XXXXXX";
-    if (mkdtemp(pattern.data()) == nullptr) throw systemError("cannot make a temporary folder");
-    m_path = pattern;
-}
-
-TempFolder::~TempFolder() {
-    std::error_code ignored;
-    std::filesystem::remove_all(m_path, ignored);
-}
-
 std::filesystem::path TempFolder::write(const std::filesystem::path& name,
                                         std::string_view content) {
-    std::filesystem::path file = m_path / name;
+    std::filesystem::path file = path() / name;
     std::filesystem::create_directories(file.parent_path());
     writeFile(file, content);
     return file;

@@ -4,22 +4,14 @@
 #include <optional>
 #include <string_view>
 
+#include "core/base/temporary_folder.h"
+
 namespace hone::test {
 
-/// A new folder that is removed, with its content, at the end of the scope.
-class TempFolder {
+class TempFolder : public TemporaryFolder {
 public:
-    TempFolder();
-    ~TempFolder();
-    TempFolder(const TempFolder&) = delete;
-    TempFolder& operator=(const TempFolder&) = delete;
-
-    [[nodiscard]] const std::filesystem::path& path() const { return m_path; }
     /// Writes `name`, making its folders, and returns its full path.
     std::filesystem::path write(const std::filesystem::path& name, std::string_view content);
-
-private:
-    std::filesystem::path m_path;
 };
 
 std::filesystem::path sourceFolder();

@@ -6,6 +6,7 @@ find_path(OPENCL_HEADERS CL/cl.h REQUIRED)
 # Only headers are needed here: every vendor library is loaded at run time.
 hone_sources(sources .)
 add_library(hone_backends STATIC ${sources})
+hone_compile_by_folder(hone_backends)
 target_include_directories(hone_backends SYSTEM PRIVATE ${CUDA_HEADERS} ${OPENCL_HEADERS})
 target_compile_definitions(hone_backends PRIVATE
     HONE_CUDA_ROOT="${HONE_CUDA_ROOT}" HONE_ROCM_ROOT="${HONE_ROCM_ROOT}" CL_TARGET_OPENCL_VERSION=120)

@@ -27,6 +27,10 @@ Backend& backendFor(Api api) {
     return **std::ranges::find(allBackends(), api, &Backend::api);
 }
 
+std::unique_ptr<Profiler> openProfiler(Device& /*device*/, const DeviceInfo& info) {
+    throw ProbeRefused(fmt::format("Hone cannot read the counters of {}", info.id));
+}
+
 Inventory takeInventory() {
     Inventory inventory;
     for (const auto& backend : allBackends()) addDevices(*backend, inventory);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/measure/device.h"
+#include "core/measure/profiler.h"
 
 namespace hone {
 
@@ -10,6 +10,9 @@ std::unique_ptr<Backend> makeOpenClBackend();
 std::unique_ptr<Backend> makeHostBackend();
 
 Backend& backendFor(Api api);
+
+/// Throws ProbeRefused where Hone cannot read the device's counters.
+std::unique_ptr<Profiler> openProfiler(Device& device, const DeviceInfo& info);
 
 Inventory takeInventory();
 

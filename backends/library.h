@@ -33,3 +33,6 @@ private:
 #define HONE_EXPANDED_FUNCTION(name) \
     decltype(&::name) name = reinterpret_cast<decltype(&::name)>(library.symbol(#name))
 // NOLINTEND(bugprone-macro-parentheses)
+
+/// A function of `library`, with the type of its declaration.
+#define HONE_SYMBOL(library, name) reinterpret_cast<decltype(&(name))>((library).symbol(#name))

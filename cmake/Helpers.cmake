@@ -5,7 +5,7 @@ function(hone_sources result)
     set(${result} ${sources} PARENT_SCOPE)
 endfunction()
 
-# Compiles each folder of these targets as one file, since parsing Qt's headers is most of the work.
+# Compiles each folder of these targets as one file, since parsing headers is most of the work.
 # File-local names must therefore differ within a folder.
 function(hone_compile_by_folder)
     foreach(target ${ARGN})

@@ -12,6 +12,7 @@ pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
 
 hone_sources(sources .)
 add_library(hone_core STATIC ${sources})
+hone_compile_by_folder(hone_core)
 target_include_directories(hone_core PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_definitions(hone_core PUBLIC HONE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(hone_core

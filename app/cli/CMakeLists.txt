@@ -1,7 +1,12 @@
 find_package(CLI11 REQUIRED)
 
-hone_sources(sources .)
-add_executable(hone ${sources})
-target_link_libraries(hone PRIVATE hone_core hone_backends CLI11::CLI11)
+hone_sources(option_sources options)
+add_library(hone_options OBJECT ${option_sources})
+target_link_libraries(hone_options PRIVATE hone_core CLI11::CLI11)
 # It takes a minute to optimise the option parser, which runs once.
-set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
+target_compile_options(hone_options PRIVATE -O0)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(hone ${sources})
+target_link_libraries(hone PRIVATE hone_core hone_backends hone_options)
+hone_compile_by_folder(hone hone_options)

@@ -16,6 +16,17 @@ struct ProjectArguments {
     std::string kernel;
     /// NAME=EXPRESSION
     std::vector<std::string> constants;
+    /// As in LoadOptions and TuneOptions.
+    bool energy = false;
+    std::optional<std::vector<std::string>> counters;
+    bool allowClockChanges = false;
+};
+
+struct DevicesArguments {};
+
+struct SpaceArguments {
+    ProjectArguments project;
+    bool list = false;
 };
 
 struct InitArguments {
@@ -74,11 +85,11 @@ struct ExportArguments {
     std::optional<std::int64_t> run;
 };
 
-int devicesCommand(bool json);
+int devicesCommand(const DevicesArguments& arguments, bool json);
 int initCommand(const InitArguments& arguments, bool json);
 int tuneCommand(const TuneArguments& arguments, bool json);
 int runCommand(const RunArguments& arguments, bool json);
-int spaceCommand(const ProjectArguments& project, bool list, bool json);
+int spaceCommand(const SpaceArguments& arguments, bool json);
 int replayCommand(const ReplayArguments& arguments, bool json);
 int exportCommand(const ExportArguments& arguments);
 

@@ -8,7 +8,8 @@
 namespace hone::cli {
 
 LoadOptions loadOptions(const ProjectArguments& project) {
-    LoadOptions options{.kernel = project.kernel};
+    LoadOptions options{
+        .kernel = project.kernel, .energy = project.energy, .counters = project.counters};
     for (const std::string& setting : project.constants) {
         const auto [name, text] = splitSetting(setting, "--constant");
         options.constants[name] = Expression(text, {"--constant " + name}).evaluate({});

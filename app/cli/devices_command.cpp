@@ -8,7 +8,7 @@
 
 namespace hone::cli {
 
-int devicesCommand(bool json) {
+int devicesCommand(const DevicesArguments& /*arguments*/, bool json) {
     const Inventory inventory = listDevices();
     Json list = Json::array();
     std::vector<std::vector<std::string>> rows;

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "app/cli/commands.h"
+#include "backends/worker/device_turn.h"
 #include "backends/worker/worker.h"
 #include "core/supervise/process.h"
 #include "core/supervise/supervisor.h"
@@ -9,11 +10,13 @@
 int main(int argc, char** argv) {
     using namespace hone;
     try {
-        const bool isSupervisor = argc == 2 && argv[1] == supervisorRole;
-        if (isSupervisor || (argc == 3 && argv[1] == workerRole)) {
+        const std::string_view role = argc > 1 ? argv[1] : "";
+        if (role == supervisorRole || role == guardianRole || (argc == 3 && role == workerRole)) {
             fcntl(channelDescriptor, F_SETFD, FD_CLOEXEC);
             Channel parent{Descriptor(channelDescriptor)};
-            isSupervisor ? supervise(parent) : work(parent, argv[2]);
+            if (role == supervisorRole) supervise(parent);
+            if (role == guardianRole) guard(parent);
+            if (role == workerRole) work(parent, argv[2]);
             _exit(0);  // drivers' exit handlers can hang after a fault
         }
         const int status = cli::runCommandLine(argc, argv);

@@ -86,10 +86,11 @@ int runCommand(const RunArguments& arguments, bool json) {
     const Configuration configuration = chooseConfiguration(kernel, arguments.settings);
     if (!arguments.target.empty() || arguments.assembly)
         return compileOnly(kernel, configuration, arguments, json);
-    RunOutcome outcome = runOnce(kernel, configuration,
-                                 {arguments.device, !arguments.noCheck,
-                                  !arguments.saveInputs.empty(), !arguments.saveOutputs.empty()},
-                                 interruptibleControl());
+    RunOutcome outcome =
+        runOnce(kernel, configuration,
+                {arguments.device, !arguments.noCheck, !arguments.saveInputs.empty(),
+                 !arguments.saveOutputs.empty(), arguments.project.allowClockChanges},
+                interruptibleControl());
     saveBuffers(outcome, outcome.inputs, arguments.saveInputs);
     saveBuffers(outcome, outcome.outputs, arguments.saveOutputs);
     for (const std::string& note : outcome.notes) fmt::print(stderr, "note: {}\n", note);

@@ -67,7 +67,8 @@ void printLaunches(const Kernel& kernel, const Space& space) {
 
 }  // namespace
 
-int spaceCommand(const ProjectArguments& project, bool list, bool json) {
+int spaceCommand(const SpaceArguments& arguments, bool json) {
+    const auto& [project, list] = arguments;
     // Published T1 files are often dependable only for their space.
     const Kernel kernel = openKernel(project, project.file.ends_with(".json") && !(list && json));
     const Space space(kernel.parameters, kernel.constraints, kernel.constants);

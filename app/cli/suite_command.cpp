@@ -115,7 +115,8 @@ int printKernels(std::span<const SuiteKernel> kernels, bool json) {
 
 }  // namespace
 
-int suiteCommand(SuiteArguments arguments, bool json) {
+int suiteCommand(const SuiteArguments& given, bool json) {
+    SuiteArguments arguments = given;
     SuiteOptions& options = arguments.options;
     if (arguments.list) return printKernels(listSuite(arguments.selection.projects), json);
     if (options.database.empty()) options.database = defaultDatabase(arguments.selection);

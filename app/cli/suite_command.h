@@ -21,6 +21,6 @@ struct SuiteArguments {
     std::filesystem::path winners;
 };
 
-int suiteCommand(SuiteArguments arguments, bool json);
+int suiteCommand(const SuiteArguments& given, bool json);
 
 }  // namespace hone::cli

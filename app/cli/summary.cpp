@@ -100,7 +100,13 @@ std::string formatMeasured(const Run& run, const Result& result) {
     for (std::size_t at = 0; at < run.metrics.size(); ++at) {
         const bool isRate = at == metric::Bandwidth || at == metric::Throughput;
         if (std::isnan(result.metrics[at]) || (!isRate && at < metric::AbsoluteError)) continue;
-        parts.push_back((isRate ? "" : run.metrics[at].name + " ") +
+        if (at == metric::EnergyError) {
+            parts.back() += fmt::format(" ± {:.1f}%",
+                                        100 * result.metrics[at] / result.metrics[metric::Energy]);
+            continue;
+        }
+        const bool speaksForItself = isRate || at == metric::Energy || at == metric::Power;
+        parts.push_back((speaksForItself ? "" : run.metrics[at].name + " ") +
                         formatQuantity(result.metrics[at], run.metrics[at].unit));
     }
     if (result.impossible) parts.emplace_back("IMPOSSIBLE for its declared bytes");

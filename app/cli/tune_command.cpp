@@ -127,6 +127,7 @@ int tuneCommand(const TuneArguments& arguments, bool json) {
                         .seed = arguments.seed,
                         .check = !arguments.noCheck,
                         .reuse = !arguments.fresh,
+                        .allowClockChanges = arguments.project.allowClockChanges,
                         .label = join(label, ", ")};
     if (arguments.time) options.timeBudget = parseDuration(*arguments.time, {"--time"});
     if (!arguments.configurations.empty())

@@ -57,6 +57,8 @@ DeviceInfo describeDevice(const Driver& driver, int ordinal) {
         .api = Api::Hip,
         .target = target,
         .hardware = fmt::format("pci-{}-{}", get(PciBusId), get(PciDeviceId)),
+        .pciAddress = fmt::format("{:04x}:{:02x}:{:02x}.0", get(PciDomainID), get(PciBusId),
+                                  get(PciDeviceId)),
         .memoryBytes = properties.memoryBytes,
         .largestBufferBytes = properties.memoryBytes,
         .cacheBytes = std::max<std::uint64_t>(get(L2CacheSize), infinityCacheBytes(target)),

@@ -23,6 +23,7 @@ enum class Attribute : int {
     MultiprocessorCount = 63,
     PciBusId = 67,
     PciDeviceId = 68,
+    PciDomainID = 69,
     MaxSharedMemoryPerBlock = 74,
     ImageSupport = 10014,
     WallClockRate = 10017,

@@ -36,6 +36,13 @@ DeviceInfo describeDevice(cl_device_id device, std::size_t position) {
     constexpr cl_device_info nvidiaSlot = 0x4009;
     const bool isNvidia =
         text(CL_DEVICE_EXTENSIONS).find("cl_nv_device_attribute_query") != std::string::npos;
+    std::string pciAddress;
+    if (text(CL_DEVICE_EXTENSIONS).find("cl_khr_pci_bus_info") != std::string::npos) {
+        constexpr cl_device_info busInfo = 0x410F;
+        const auto [domain, bus, slot, function] =
+            info<std::array<cl_uint, 4>>(api().clGetDeviceInfo, device, busInfo);
+        pciAddress = fmt::format("{:04x}:{:02x}:{:02x}.{}", domain, bus, slot, function);
+    }
     // GPU drivers report their first-level caches here, so assume a large last level.
     constexpr std::uint64_t gpuCacheBytes = 128 << 20;
     const std::string id = fmt::format("opencl:{}", position);
@@ -52,6 +59,7 @@ DeviceInfo describeDevice(cl_device_id device, std::size_t position) {
                     : isNvidia
                         ? fmt::format("pci-{}-{}", number(nvidiaBus), number(nvidiaSlot) >> 3)
                         : fmt::format("opencl-{}", position),
+        .pciAddress = pciAddress,
         .memoryBytes = number(CL_DEVICE_GLOBAL_MEM_SIZE),
         .largestBufferBytes = number(CL_DEVICE_MAX_MEM_ALLOC_SIZE),
         .cacheBytes = isCpu ? number(CL_DEVICE_GLOBAL_MEM_CACHE_SIZE) : gpuCacheBytes,

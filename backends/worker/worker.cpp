@@ -1,11 +1,8 @@
 #include "backends/worker/worker.h"
 
-#include <fcntl.h>
 #include <malloc.h>
-#include <sys/file.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
-#include <sys/stat.h>
 
 #include <csignal>
 #include <cstdio>
@@ -13,23 +10,13 @@
 #include "backends/backends.h"
 #include "backends/host/compiler.h"
 #include "backends/offline/offline_compiler.h"
+#include "backends/sensors/sensors.h"
+#include "backends/worker/device_turn.h"
 #include "core/base/stopwatch.h"
 #include "core/measure/runner.h"
 
 namespace hone {
 namespace {
-
-/// Keeps other Hones, of any user, from timing on the same hardware. Where the file cannot be
-/// opened, nothing is locked.
-Descriptor openDeviceLock(const DeviceInfo& device) {
-    const std::string path = "/tmp/hone-" + device.hardware + ".lock";
-    Descriptor lock(open(path.c_str(), O_RDONLY | O_NOFOLLOW | O_CLOEXEC | O_NONBLOCK));
-    if (lock.valid()) return lock;
-    lock = Descriptor(
-        open(path.c_str(), O_RDONLY | O_NOFOLLOW | O_CLOEXEC | O_NONBLOCK | O_CREAT, 0444));
-    fchmod(lock.get(), 0444);
-    return lock;
-}
 
 DeviceInfo hostDevice() {
     return backendFor(Api::Host).devices().front();
@@ -56,7 +43,8 @@ void compileBatches(Channel& supervisor, const DeviceInfo& device) {
     }
 }
 
-void runTrials(Channel& supervisor, const DeviceInfo& info) {
+void runTrials(Channel& supervisor, const DeviceInfo& info, bool allowClockChanges) {
+    Monitor monitor([info] { return openSensor(info); });
     const std::unique_ptr<Device> device = backendFor(info.api).open(info);
     Runner runner(
         *device, info,
@@ -64,16 +52,27 @@ void runTrials(Channel& supervisor, const DeviceInfo& info) {
             supervisor.send(deadline);
             supervisor.awaitSent();
         },
-        [] { return backendFor(Api::Host).open(hostDevice()); });
-    const Descriptor lock = openDeviceLock(info);
+        [] { return backendFor(Api::Host).open(hostDevice()); },
+        {monitor, [&] { return openProfiler(*device, info); }});
+    DeviceTurns turns(info);
     while (const std::optional<Message> message = supervisor.awaitMessage()) {
         if (const auto* file = std::get_if<DataFile>(&*message)) {
             runner.workspace().addFile(file->hash, file->content);
             continue;
         }
-        flock(lock.get(), LOCK_EX);
-        const Measurement measurement = runner.run(std::get<Trial>(*message));
-        flock(lock.get(), LOCK_UN);
+        const auto& trial = std::get<Trial>(*message);
+        if (!trial.knobs.empty() && !allowClockChanges) {
+            throw InputError(
+                "the project's parameters would change the device's clocks or power limit. Allow "
+                "that with --allow-clock-changes, or in the window's Run menu");
+        }
+        Measurement measurement;
+        try {
+            turns.take(trial.knobs, [&] { measurement = runner.run(trial); });
+        } catch (const LaunchRefused& refusal) {
+            measurement = {.status = Status::LaunchError, .message = refusal.what()};
+        }
+        measurement.readings = monitor.takeReadings();
         std::fflush(stdout);
         supervisor.send(measurement);
     }
@@ -88,7 +87,7 @@ void serve(Channel& supervisor, const Message& first) {
         found.hostCompiler = hostCompilerName();
         // Compiling can begin while the device is still being opened.
         supervisor.send(found);
-        if (!request->compileOnly) runTrials(supervisor, found);
+        if (!request->compileOnly) runTrials(supervisor, found, request->allowClockChanges);
     } else {
         supervisor.send(takeInventory());
     }

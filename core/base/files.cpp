@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include <cstdlib>
+#include <fstream>
 
 #include "core/base/descriptor.h"
 
@@ -40,6 +41,13 @@ std::string readFile(const std::filesystem::path& path, const Location& namedAt)
         if (got > 0) filled += got;
     }
     return content;
+}
+
+std::string readSystemFile(const std::filesystem::path& path) {
+    std::ifstream file(path);
+    std::string line;
+    std::getline(file, line);
+    return line;
 }
 
 void writeFile(const std::filesystem::path& path, std::string_view content, Durability durability) {

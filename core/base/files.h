@@ -11,6 +11,9 @@ namespace hone {
 /// The bytes of a file. Throws InputError at `namedAt`, the place that asked for it.
 std::string readFile(const std::filesystem::path& path, const Location& namedAt = {});
 
+/// The first line of a file in /proc or /sys; empty where it cannot be read.
+std::string readSystemFile(const std::filesystem::path& path);
+
 enum class Durability { Synced, Unsynced };
 
 /// Replaces a file atomically, keeping its permissions and any symbolic link to it.

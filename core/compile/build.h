@@ -1,22 +1,19 @@
 #pragma once
 
 #include <array>
-#include <limits>
 #include <memory>
 #include <optional>
 #include <span>
 
 #include "core/base/hash.h"
 #include "core/base/text.h"
-#include "core/measure/status.h"
+#include "core/measure/probes.h"
 #include "core/project/language.h"
 
 namespace hone {
 
 using Dimensions = std::array<std::uint64_t, 3>;
 using Bytes = std::shared_ptr<const std::string>;
-
-inline constexpr double unknown = std::numeric_limits<double>::quiet_NaN();
 
 struct Define {
     std::string name;

@@ -17,6 +17,11 @@ class DeviceFault : public Error {
     using Error::Error;
 };
 
+/// The device, its driver or its permissions rule a measurement out. The device is as it was.
+class ProbeRefused : public Error {
+    using Error::Error;
+};
+
 struct Sample {
     double milliseconds = 0;
     /// The processor's clock just before it.

@@ -36,6 +36,8 @@ struct DeviceInfo {
     std::string target;
     /// The same for one piece of hardware, whichever API reaches it.
     std::string hardware;
+    /// As "0000:3b:00.0"; empty where it has none, or the API doesn't say.
+    std::string pciAddress;
     std::uint64_t memoryBytes = 0;
     std::uint64_t largestBufferBytes = 0;
     /// Of the last level.

@@ -1,5 +1,7 @@
 #include "core/measure/metric.h"
 
+#include <algorithm>
+
 namespace hone {
 
 const std::vector<Metric>& builtinMetrics() {
@@ -21,8 +23,23 @@ const std::vector<Metric>& builtinMetrics() {
         {"error_rel", "Relative error", "", Better::Lower},
         {"error_rms", "RMS error", "", Better::Lower},
         {"error_nrms", "Normalised RMS error", "", Better::Lower},
+        {"energy_mj", "Energy", "mJ", Better::Lower},
+        {"energy_error_mj", "95% interval of energy", "mJ", Better::Lower},
+        {"power_w", "Power", "W", Better::Lower},
     };
     return metrics;
+}
+
+Metric counterMetric(const std::string& counter) {
+    Metric metric{counter, counter};
+    std::ranges::replace(metric.name, '.', '_');
+    if (counter.find(".pct") != std::string::npos) {
+        metric.unit = "%";
+        metric.better = Better::Higher;
+    } else if (counter.find("bytes") != std::string::npos && counter.ends_with(".sum")) {
+        metric.unit = "B";
+    }
+    return metric;
 }
 
 }  // namespace hone

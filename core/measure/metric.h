@@ -37,10 +37,15 @@ enum Index : std::uint8_t {
     RelativeError,
     RmsError,
     NormalisedError,
+    Energy,
+    EnergyError,
+    Power,
     BuiltinCount,
 };
 }  // namespace metric
 
 const std::vector<Metric>& builtinMetrics();
+/// Of a hardware counter. Its name has underscores for dots, so that formulas can use it.
+Metric counterMetric(const std::string& counter);
 
 }  // namespace hone

@@ -9,15 +9,21 @@
 namespace hone {
 
 Runner::Runner(Device& device, DeviceInfo info, Announce announce,
-               std::function<std::unique_ptr<Device>()> openHost)
+               std::function<std::unique_ptr<Device>()> openHost, Instruments instruments)
     : m_info(std::move(info)),
       m_announce(std::move(announce)),
       m_openHost(std::move(openHost)),
-      m_workspace(device, m_info),
-      m_checker(device, m_workspace),
-      m_sampler(device, m_info, m_workspace, m_announce) {}
+      m_device(device),
+      m_workspace(m_device, m_info),
+      m_checker(m_device, m_workspace),
+      m_sampler(m_device, m_info, m_workspace, m_announce),
+      m_prober(m_device, m_workspace, m_announce, std::move(instruments)) {}
 
 Measurement Runner::run(const Trial& trial) {
+    for (const Launch* launch : {&trial.launch, &trial.timedLaunch()})
+        m_device.nameFunctions(launch->binary, launch->entries);
+    for (const Launch& launch : trial.references)
+        m_device.nameFunctions(launch.binary, launch.entries);
     Measurement measurement;
     try {
         measure(trial, measurement);
@@ -32,6 +38,7 @@ Measurement Runner::run(const Trial& trial) {
     } catch (const DeviceFault& fault) {
         measurement = {.status = Status::Crash, .message = fault.what()};
     }
+    measurement.operations = m_device.takeOperations();
     return measurement;
 }
 
@@ -40,7 +47,7 @@ void Runner::measure(const Trial& trial, Measurement& measurement) {
     std::optional<Sample> first;
     if (trial.check || !trial.sampling.count) first = check(trial, measurement);
     if (measurement.status != Status::Ok) return;
-    const Stopwatch watch;
+    Stopwatch watch;
     m_sampler.collect(trial, first, measurement);
     // Later reps and other data may go where the checked launch did not.
     if (trial.check && (trial.sampling.reps > 0 || trial.timed)) {
@@ -53,7 +60,11 @@ void Runner::measure(const Trial& trial, Measurement& measurement) {
     if (!trial.checksum.empty()) measurement.checksum = checksum(trial);
     if (trial.wantSteps && trial.launch.steps().size() > 1)
         measurement.steps = m_sampler.timeSteps(trial);
-    measurement.seconds[2] = watch.elapsed().count();
+    measurement.seconds[2] = watch.lap().count();
+    const Probes& probes = trial.probes;
+    if (!probes.energy && probes.counters.empty() && !probes.instructions) return;
+    m_prober.probe(trial, measurement);
+    measurement.seconds[3] = watch.lap().count();
 }
 
 Sample Runner::check(const Trial& trial, Measurement& measurement) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/measure/checker.h"
-#include "core/measure/sampler.h"
+#include "core/measure/prober.h"
 
 namespace hone {
 
@@ -10,7 +10,7 @@ class Runner {
 public:
     /// `openHost` is called if a host function is the reference for another device.
     Runner(Device& device, DeviceInfo info, Announce announce,
-           std::function<std::unique_ptr<Device>()> openHost);
+           std::function<std::unique_ptr<Device>()> openHost, Instruments instruments);
 
     Workspace& workspace() { return m_workspace; }
 
@@ -31,9 +31,11 @@ private:
     Announce m_announce;
     std::function<std::unique_ptr<Device>()> m_openHost;
     std::unique_ptr<Device> m_host;
+    LoggedDevice m_device;
     Workspace m_workspace;
     Checker m_checker;
     Sampler m_sampler;
+    Prober m_prober;
 };
 
 }  // namespace hone

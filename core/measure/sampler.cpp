@@ -13,7 +13,7 @@ constexpr double throttledBelow = 0.75;
 
 }  // namespace
 
-Sampler::Sampler(Device& device, const DeviceInfo& info, Workspace& workspace,
+Sampler::Sampler(LoggedDevice& device, const DeviceInfo& info, Workspace& workspace,
                  const Announce& announce)
     : m_device(device),
       m_info(info),
@@ -21,19 +21,12 @@ Sampler::Sampler(Device& device, const DeviceInfo& info, Workspace& workspace,
       m_announce(announce),
       m_reachableMhz(info.clockMhz) {}
 
-void Sampler::restoreOutputs(const Launch& launch, bool poison) {
-    for (const BoundArgument& argument : launch.arguments) {
-        if (argument.isWritten() && (poison || argument.definition.fill.kind != Fill::Kind::None))
-            m_workspace.restore(argument, launch);
-    }
-}
-
 Sample Sampler::runFresh(const Trial& trial, const Launch& what, std::span<const Call> calls) {
     m_announce(trial.deadlineOf(what));
     const Sample sample = m_device
                               .time(calls, 1, trial.helpers,
                                     [&] {
-                                        restoreOutputs(what, true);
+                                        m_workspace.restoreOutputs(what, true);
                                         // Where the first launch is never a sample, it needs no
                                         // cold cache.
                                         if (!trial.sampling.warmCache && !m_info.isCpu)
@@ -74,7 +67,7 @@ void Sampler::collect(const Trial& trial, std::optional<Sample> first, Measureme
 Sampler::Pass Sampler::makePass(const Trial& trial, std::span<const Call> calls,
                                 std::optional<Sample> first) {
     const auto reps = static_cast<double>(trial.sampling.reps);
-    const auto restore = [this, &trial] { restoreOutputs(trial.timedLaunch(), false); };
+    const auto restore = [this, &trial] { m_workspace.restoreOutputs(trial.timedLaunch()); };
     if (!first) {
         m_announce({trial.timeout});
         first =
@@ -86,14 +79,16 @@ Sampler::Pass Sampler::makePass(const Trial& trial, std::span<const Call> calls,
     const Seconds limit = std::min(reps * trial.timeout,
                                    10 * trial.timeout + Seconds(reps * first->milliseconds / 100));
     const std::function<void()> graph = trial.sampling.graph ? m_device.makeGraph(calls) : nullptr;
-    const auto byHostClock = [this, calls, restore, graph] {
+    const auto byHostClock = [this, &trial, calls, restore, graph] {
         restore();
         m_device.finish();
         const Stopwatch watch;
         if (graph) graph();
         for (const Call& call : graph ? std::span<const Call>() : calls) m_device.launch(call);
         m_device.finish();
-        return watch.elapsed().count() * 1e3;
+        const double seconds = watch.elapsed().count();
+        m_device.addBurst(calls, trial.sampling.reps, watch, seconds);
+        return seconds * 1e3;
     };
     return [=, this, &trial] {
         m_announce({limit});
@@ -113,14 +108,15 @@ void Sampler::sampleLaunches(const Trial& trial, std::span<const Call> calls, un
     for (int pauses = 0;; ++pauses) {
         m_announce({trial.timeout * count});
         const std::vector<Sample> samples = m_device.time(calls, count, trial.helpers, [&] {
-            restoreOutputs(trial.timedLaunch(), false);
+            m_workspace.restoreOutputs(trial.timedLaunch());
             if (!trial.sampling.warmCache) m_workspace.flushCache();
         });
         m_announce({});
         std::vector<float> clocks(samples.size());
         std::ranges::transform(samples, clocks.begin(), &Sample::clockMhz);
         const double clock = m_info.clockMhz > 0 ? estimate(clocks).value : unknown;
-        if (clock < throttledBelow * m_reachableMhz) {
+        // A knob lowers the clock on purpose.
+        if (trial.knobs.empty() && clock < throttledBelow * m_reachableMhz) {
             if (pauses < mostPauses) {
                 std::this_thread::sleep_for(std::chrono::milliseconds(50 << pauses));
                 continue;
@@ -128,7 +124,7 @@ void Sampler::sampleLaunches(const Trial& trial, std::span<const Call> calls, un
             m_reachableMhz = clock;
         }
         measurement.clockMhz = clock;
-        measurement.throttled |= clock < throttledBelow * m_info.clockMhz;
+        measurement.throttled |= trial.knobs.empty() && clock < throttledBelow * m_info.clockMhz;
         for (const Sample& sample : samples) {
             measurement.samples.push_back(static_cast<float>(sample.milliseconds));
         }
@@ -141,7 +137,7 @@ std::vector<StepTime> Sampler::timeSteps(const Trial& trial) {
     const std::vector<Call> calls = m_workspace.bind(launch);
     std::map<std::size_t, StepTime> steps;
     m_announce({2 * trial.timeout});
-    restoreOutputs(launch, false);
+    m_workspace.restoreOutputs(launch);
     for (std::size_t at = 0; at < calls.size(); ++at) {
         StepTime& step = steps[launch.steps()[at].origin];
         step.entry = launch.entries[calls[at].function].name;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/measure/logged_device.h"
 #include "core/measure/workspace.h"
 
 namespace hone {
@@ -9,7 +10,8 @@ using Announce = std::function<void(const Deadline&)>;
 /// Times the launches of a trial.
 class Sampler {
 public:
-    Sampler(Device& device, const DeviceInfo& info, Workspace& workspace, const Announce& announce);
+    Sampler(LoggedDevice& device, const DeviceInfo& info, Workspace& workspace,
+            const Announce& announce);
 
     /// Runs the trial's launch or one of its references once, from fresh and poisoned outputs.
     Sample runFresh(const Trial& trial, const Launch& what, std::span<const Call> calls);
@@ -19,15 +21,13 @@ public:
     std::vector<StepTime> timeSteps(const Trial& trial);
 
 private:
-    /// `poison` also restores the outputs that have no fill, which only checking needs.
-    void restoreOutputs(const Launch& launch, bool poison);
     void sampleLaunches(const Trial& trial, std::span<const Call> calls, unsigned count,
                         Measurement& measurement);
     /// Runs all reps, and returns the milliseconds of one.
     using Pass = std::function<float()>;
     Pass makePass(const Trial& trial, std::span<const Call> calls, std::optional<Sample> first);
 
-    Device& m_device;
+    LoggedDevice& m_device;
     const DeviceInfo& m_info;
     Workspace& m_workspace;
     const Announce& m_announce;

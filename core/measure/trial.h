@@ -6,6 +6,8 @@
 
 namespace hone {
 
+struct Listing;
+
 /// The device variable that gets this argument's content; empty if none does.
 inline const std::string& symbolOf(const Argument& argument) {
     return argument.kind == Argument::Kind::Symbol ? argument.name : argument.symbol;
@@ -41,6 +43,10 @@ struct BoundArgument {
         return definition.kind == Argument::Kind::Buffer && used;
     }
     [[nodiscard]] bool isWritten() const { return onDevice() && definition.access != Access::Read; }
+    /// What it starts with matters, so it must be restored before each launch.
+    [[nodiscard]] bool isUpdated() const {
+        return isWritten() && definition.fill.kind != Fill::Kind::None;
+    }
     [[nodiscard]] bool isOutput() const {
         return isWritten() && definition.access != Access::Scratch;
     }
@@ -136,6 +142,9 @@ struct Trial {
     bool wantErrors = false;
     bool wantSteps = false;
     Expression checksum;
+    Probes probes;
+    /// They hold for this trial only.
+    Knobs knobs;
 
     [[nodiscard]] const Launch& timedLaunch() const { return timed ? *timed : launch; }
     /// For one run of `launch` or a reference, which is written to be plain and not quick.
@@ -164,8 +173,16 @@ struct Measurement {
     std::vector<std::string> notes;
     NamedBuffers inputs;
     NamedBuffers outputs;
-    /// Wall time spent preparing data, checking, and timing.
-    std::array<double, 3> seconds{};
+    Energy energy;
+    /// For each launch of the first rep.
+    std::vector<Counters> counters;
+    /// Null unless instructions were sampled.
+    std::shared_ptr<const Listing> listing;
+    /// Since the last measurement.
+    std::vector<Reading> readings;
+    std::vector<Operation> operations;
+    /// Wall time spent preparing data, checking, timing, and on probes.
+    std::array<double, 4> seconds{};
 };
 
 }  // namespace hone

@@ -198,6 +198,12 @@ void Workspace::restore(const BoundArgument& argument, const Launch& launch) {
     m_device.copy(*data.initial.memory, *data.working, data.initial.bytes);
 }
 
+void Workspace::restoreOutputs(const Launch& launch, bool poison) {
+    for (const BoundArgument& argument : launch.arguments) {
+        if (poison ? argument.isWritten() : argument.isUpdated()) restore(argument, launch);
+    }
+}
+
 void Workspace::setSymbols(const Launch& launch, Device& device) {
     for (const BoundArgument& argument : launch.arguments) {
         const Argument& definition = argument.definition;

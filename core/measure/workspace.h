@@ -81,6 +81,8 @@ public:
     /// The content of a buffer as it is now.
     HostBuffer download(const BoundArgument& argument, const Launch& launch);
     void restore(const BoundArgument& argument, const Launch& launch);
+    /// Those that a launch updates. `poison` adds those that it only writes, which checking needs.
+    void restoreOutputs(const Launch& launch, bool poison = false);
     /// Sets the launch's symbols on `device`.
     void setSymbols(const Launch& launch, Device& device);
     /// Does that here, and gives the calls of `reps` reps.

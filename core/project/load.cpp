@@ -4,6 +4,7 @@
 
 #include "core/project/formats.h"
 #include "core/project/names.h"
+#include "core/project/probe_settings.h"
 
 namespace hone {
 namespace {
@@ -47,6 +48,7 @@ Kernel loadKernel(const fs::path& file, const LoadOptions& options) {
     const Node root = parseProject(file, kernel.projectText);
     kernel.name = chooseKernel(namesIn(file, root), options.kernel, {file});
     (isT1(file) ? readT1Kernel : readTomlKernel)(kernel, root, options);
+    completeProbes(kernel, options);
     return kernel;
 }
 

@@ -11,6 +11,10 @@ struct LoadOptions {
     bool spaceOnly = false;
     /// Values that replace those of the project's constants.
     Scope constants;
+    /// Measure energy, or counters, even if the project doesn't. An empty list of counters stands
+    /// for the set that fits one pass.
+    bool energy = false;
+    std::optional<std::vector<std::string>> counters;
     /// Unsaved text that stands in for files, by their absolute, lexically normal paths.
     std::map<std::filesystem::path, std::string> unsaved;
 };

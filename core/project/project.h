@@ -8,17 +8,13 @@
 #include "core/base/text.h"
 #include "core/data/fill.h"
 #include "core/measure/metric.h"
+#include "core/measure/probes.h"
 #include "core/project/access_kinds.h"
 #include "core/project/language.h"
+#include "core/project/source_file.h"
 #include "core/space/parameter.h"
 
 namespace hone {
-
-/// A file as the user wrote it. The path is relative to the project's folder.
-struct SourceFile {
-    std::string path;
-    std::string content;
-};
 
 struct Source {
     Language language = Language::Cuda;
@@ -161,6 +157,13 @@ struct UserMetric {
     Expression formula;
 };
 
+/// Which results get their energy measured.
+enum class EnergyFor : std::uint8_t {
+    None,
+    Contenders,  ///< those that could reach the front of time and energy
+    All,
+};
+
 /// The kernel's name and the variant's, which may be empty, in "NAME/VARIANT".
 inline std::pair<std::string, std::string> splitVariant(const std::string& name) {
     const std::size_t slash = name.rfind('/');
@@ -205,6 +208,11 @@ struct Kernel {
 
     /// Results get the error metrics.
     bool measuresError = false;
+    EnergyFor energy = EnergyFor::None;
+    /// Hardware counters that every result gets as metrics, after the built-in ones.
+    std::vector<std::string> counters;
+    /// The parameters that are settings of the device, as positions in `parameters`.
+    std::map<Knob, std::size_t> knobs;
     /// A number from the buffers after the timed launches; may be empty.
     Expression checksum;
 

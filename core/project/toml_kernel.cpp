@@ -6,6 +6,7 @@
 #include "core/project/formats.h"
 #include "core/project/names.h"
 #include "core/project/parameters.h"
+#include "core/project/probe_settings.h"
 #include "core/search/strategy.h"
 
 namespace hone {
@@ -115,6 +116,7 @@ void readMetrics(Kernel& kernel, const Node& table) {
     for (const Node& objective : table.itemsOf("objective")) objectives.push_back(objective.text());
 
     std::vector<Metric> metrics = builtinMetrics();
+    for (const std::string& counter : kernel.counters) metrics.push_back(counterMetric(counter));
     for (const Metric& metric : metrics) known.push_back(metric.name);
     for (const Node& member : table.membersOf("metrics")) {
         requireNewName(kernel, member.key, member);
@@ -237,7 +239,7 @@ void readTomlKernel(Kernel& kernel, const Node& root, const LoadOptions& options
         "cluster", "cooperative", "starts_early", "threads",
         "parameters", "constraints", "default", "arguments", "buffers", "symbols",
         "tolerance", "reference", "errors", "checksum",
-        "bytes", "flops", "metrics", "objective", "limits", "comparable",
+        "bytes", "flops", "metrics", "objective", "limits", "comparable", "energy", "counters",
         "cache", "timing", "graph", "timeout", "compile_timeout", "search"});
     // clang-format on
     readConstants(kernel, root, options.constants);
@@ -260,7 +262,9 @@ void readTomlKernel(Kernel& kernel, const Node& root, const LoadOptions& options
             resolveKernelTable(root, splitVariant(kernel.name).first + "/" + reference->text());
     readTomlPrograms(kernel, table, variant ? &*variant : nullptr, files);
     checkArguments(kernel);
+    readCounters(kernel, table);
     readMetrics(kernel, table);
+    readEnergy(kernel, table);
     readAccuracy(kernel, table);
     readSettings(kernel, table);
 }

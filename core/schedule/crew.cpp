@@ -9,11 +9,13 @@
 
 namespace hone {
 
-Crew::Crew(Control& control, std::span<const std::string> devices, Language language,
+Crew::Crew(Control& control, std::span<const std::string> devices, OpenDevice request,
            const Pipeline::Hooks& hooks)
     : m_note(hooks.note) {
     const auto sharers = static_cast<unsigned>(devices.size());
     for (const std::string& id : devices) {
+        request.id = id;
+        request.sharers = sharers;
         Pipeline::Hooks own = hooks;
         own.compiled = [compiled = hooks.compiled,
                         first =
@@ -21,9 +23,7 @@ Crew::Crew(Control& control, std::span<const std::string> devices, Language lang
             built.worker += first;
             compiled(built);
         };
-        const DeviceInfo& device =
-            m_members.emplace_back(control, OpenDevice{id, language, false, sharers}, own)
-                .pipeline.device();
+        const DeviceInfo& device = m_members.emplace_back(control, request, own).pipeline.device();
         if (m_members.size() == 1) m_device = device;
         const auto identity = [](const DeviceInfo& info) {
             return std::tie(info.api, info.name, info.target, info.driver, info.compiler,

@@ -10,8 +10,8 @@ namespace hone {
 /// jobs.
 class Crew {
 public:
-    /// Throws InputError unless the devices are identical.
-    Crew(Control& control, std::span<const std::string> devices, Language language,
+    /// Throws InputError unless the devices are identical. `request` is for each of them.
+    Crew(Control& control, std::span<const std::string> devices, OpenDevice request,
          const Pipeline::Hooks& hooks);
 
     /// The first device.

@@ -5,6 +5,8 @@
 #include <set>
 
 #include "core/measure/statistics.h"
+#include "core/profile/counters.h"
+#include "core/project/probe_settings.h"
 
 namespace hone {
 namespace {
@@ -47,6 +49,25 @@ private:
         return ids;
     }
 
+    [[nodiscard]] bool energyDecides() const {
+        const std::size_t objective = m_ledger.run().objective;
+        return objective == metric::Energy || objective == metric::Power ||
+               (objective >= metric::BuiltinCount &&
+                objectivesUse(m_planner.kernel(), metric::Energy));
+    }
+
+    [[nodiscard]] Probes probesFor(const Result& result) const {
+        Probes probes = probesOf(m_planner.kernel());
+        // The lowest of many energies is likely to have been lucky.
+        probes.energy &= energyDecides() || !hasCloseEnergy(result);
+        if (probes.counters.empty()) return probes;
+        probes.countersAreOptional = true;
+        for (const std::string& name : fullCounters()) {
+            if (std::ranges::count(probes.counters, name) == 0) probes.counters.push_back(name);
+        }
+        return probes;
+    }
+
     /// False if any failed.
     bool admitLeaders() {
         for (const std::int64_t id : leaderIds()) {
@@ -55,7 +76,10 @@ private:
             if (m_entrants.contains(configuration)) continue;
             Plan plan = m_planner.plan(configuration);
             plan.build.alone = true;
-            m_crew.submit({.planner = &m_planner, .plan = plan, .wantSteps = true});
+            m_crew.submit({.planner = &m_planner,
+                           .plan = plan,
+                           .wantSteps = true,
+                           .probes = probesFor(record.result)});
             m_entrants[configuration] = {std::move(record), std::move(plan)};
         }
         return drain();
@@ -102,10 +126,10 @@ private:
 
     bool take(const Finished& finished) {
         const Measurement& measurement = finished.measurement;
-        m_ledger.addActivities(finished, true);
         const auto found = m_entrants.find(finished.job.plan.configuration);
         if (found == m_entrants.end()) return false;
         Entrant& entrant = found->second;
+        m_ledger.addActivities(finished, entrant.record.result.id, true);
         if (measurement.status != Status::Ok) {
             entrant.record.result.status = measurement.status;
             entrant.record.detail = {"in the final round: " + measurement.message, measurement.log};
@@ -118,6 +142,7 @@ private:
         if (!finished.job.proven) {
             entrant.record.result.throttled = false;
             entrant.record.detail.steps = measurement.steps;
+            scoreProbes(measurement, entrant.record);
         }
         entrant.record.result.throttled |= measurement.throttled;
         entrant.record.result.metrics[metric::Clock] = measurement.clockMhz;
@@ -131,7 +156,9 @@ private:
     [[nodiscard]] bool tie(const Result& first, const Result& second) const {
         // Two runs differ by this much, however tight their intervals are.
         constexpr double repeatability = 0.005;
-        const auto relativeError = [](const Result& result) {
+        const auto relativeError = [&](const Result& result) {
+            if (energyDecides())
+                return result.metrics[metric::EnergyError] / result.metrics[metric::Energy];
             return result.metrics[metric::TimeError] / result.metrics[metric::Time];
         };
         const double best = costOf(m_ledger.run(), first).value_or(unknown);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/power/energy_meter.h"
 #include "core/search/pareto.h"
 
 namespace hone {
@@ -38,6 +39,15 @@ void applyVerdict(Record& record, std::int64_t leader) {
     }
 }
 
+void addToFront(std::vector<std::array<double, 2>>& front, const std::array<double, 2>& point) {
+    const auto beats = [](const auto& first, const auto& second) {
+        return first[0] <= second[0] && first[1] <= second[1];
+    };
+    std::erase_if(front, [&](const auto& other) { return beats(point, other); });
+    if (std::ranges::none_of(front, [&](const auto& other) { return beats(other, point); }))
+        front.push_back(point);
+}
+
 }  // namespace
 
 Ledger::Ledger(Planner& planner, const std::filesystem::path& database, Run run,
@@ -68,6 +78,9 @@ Standard Ledger::standard(const Configuration& configuration) {
         fastestWins && m_run.otherObjectives.empty() && best != m_standings.bestTime.end()) {
         standard.bestTime = best->second;
     }
+    if (const auto front = m_standings.energyFronts.find(problem);
+        front != m_standings.energyFronts.end())
+        standard.front = front->second;
     if (m_run.checking != Checking::Majority) return standard;
     const Majority& vote = m_votes[problem];
     for (const std::int64_t camp : m_voteClosed ? std::vector{vote.leader()} : vote.contenders())
@@ -87,14 +100,21 @@ Record Ledger::add(const Finished& finished) {
             (m_lastCamp + 1) * (finished.measurement.provesNothing ? -1 : 1);
         record.camp = agreement ? finished.standard.peers.at(*agreement).first : founded;
     }
-    addActivities(finished, false);
     enter(record, finished.job.plan.launch);
+    addActivities(finished, record.result.id, false);
     return record;
 }
 
 std::optional<Record> Ledger::reuse(const Plan& plan, std::int64_t resumedRun) {
     std::optional<Record> record = m_recorder.findReusable(m_planner.resultKey(plan), resumedRun);
     if (!record) return {};
+    if (m_planner.kernel().energy != EnergyFor::None && record->result.status == Status::Ok &&
+        !hasCloseEnergy(record->result)) {
+        // It was passed over for a better one, which this run may not have.
+        const double toBeat =
+            energyToBeat(standard(plan.configuration).front, record->result.metrics[metric::Time]);
+        if (std::isinf(toBeat)) return {};
+    }
     record->result.id = 0;
     record->result.configuration = plan.configuration;
     record->result.reused = true;
@@ -184,6 +204,10 @@ void Ledger::rank(const Result& result) {
     double& time =
         standings.bestTime.try_emplace(problem, result.metrics[metric::Time]).first->second;
     time = std::min(time, result.metrics[metric::Time]);
+    if (result.metrics[metric::Energy] > 0)
+        addToFront(standings.energyFronts[problem],
+                   {result.metrics[metric::Time],
+                    result.metrics[metric::Energy] + result.metrics[metric::EnergyError]});
     std::vector<Result>& leaders =
         standings.leaders[contestOf(m_planner.kernel(), result.configuration)];
     leaders.insert(std::ranges::find_if(
@@ -192,15 +216,23 @@ void Ledger::rank(const Result& result) {
     leaders.resize(std::min(leaders.size(), leadersKept));
 }
 
-void Ledger::addActivities(const Finished& finished, bool finalRound) {
-    static constexpr std::array<const char*, 3> kinds{"prepare", "check", "time"};
-    double end = m_clock.elapsed().count();
+void Ledger::addActivities(const Finished& finished, std::int64_t result, bool finalRound) {
+    static constexpr std::array<const char*, 4> kinds{"prepare", "check", "time", "probe"};
+    double end = m_clock.elapsed().count() - finished.age.elapsed().count();
+    for (Reading reading : finished.measurement.readings) {
+        reading.seconds += end;
+        m_readings.emplace_back(finished.device, reading);
+    }
+    for (Operation operation : finished.measurement.operations) {
+        operation.start += end;
+        m_operations.emplace_back(finished.device, std::move(operation));
+    }
     for (std::size_t at = kinds.size(); at-- > 0;) {
         const double seconds = finished.measurement.seconds.at(at);
         end -= seconds;
         if (seconds > 0)
             m_activities.push_back(
-                {finished.device, finalRound ? "final round" : kinds.at(at), end, seconds});
+                {finished.device, finalRound ? "final round" : kinds.at(at), end, seconds, result});
     }
 }
 
@@ -222,6 +254,10 @@ void Ledger::note(const std::string& note) {
 void Ledger::commit() {
     if (m_uncommitted.empty() && m_run.state == RunState::Running) return;
     for (const Activity& activity : std::exchange(m_activities, {})) m_recorder.add(activity);
+    for (const auto& [device, reading] : std::exchange(m_readings, {}))
+        m_recorder.add(device, reading);
+    for (const auto& [device, operation] : std::exchange(m_operations, {}))
+        m_recorder.add(device, operation);
     m_run.seconds = m_clock.elapsed().count();
     m_recorder.commit(m_run);
     if (std::exchange(m_revised, false)) {

@@ -18,6 +18,8 @@ struct Standings {
     /// The few best of each problem, best first.
     std::map<Configuration, std::vector<Result>> leaders;
     std::map<Configuration, double> bestTime;
+    /// Of each problem; see Probes::front.
+    std::map<Configuration, std::vector<std::array<double, 2>>> energyFronts;
     std::set<Configuration> contests;
     std::map<Status, Result> firstFailure;
     std::optional<Result> defaultResult;
@@ -42,7 +44,7 @@ public:
     std::optional<Record> reuse(const Plan& plan, std::int64_t resumedRun);
     /// Scores the record anew, and replaces its row.
     void revise(Record& record);
-    void addActivities(const Finished& finished, bool finalRound);
+    void addActivities(const Finished& finished, std::int64_t result, bool finalRound);
     void addActivity(const Built& built);
     void note(const std::string& note);
     void closeVote();
@@ -74,6 +76,8 @@ private:
     bool m_voteClosed = false;
     /// They wait for the next commit, so that no wait for a worker holds the database's lock.
     std::vector<Activity> m_activities;
+    std::vector<std::pair<std::string, Reading>> m_readings;
+    std::vector<std::pair<std::string, Operation>> m_operations;
     /// Where each compile worker's last activity ends, in seconds.
     std::map<unsigned, double> m_compiledUntil;
 };

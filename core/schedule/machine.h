@@ -29,7 +29,7 @@ public:
 
 private:
     Control& m_control;
-    SupervisorProcess m_supervisor;
+    Subprocess m_supervisor{supervisorRole};
     bool m_paused = false;
 };
 

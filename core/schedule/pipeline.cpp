@@ -177,7 +177,11 @@ void Pipeline::dispatch() {
                 .wantOutputs = job.wantOutputs,
                 .wantErrors = kernel.measuresError && planner.checking() != Checking::Majority,
                 .wantSteps = job.wantSteps,
-                .checksum = job.wantChecksum ? kernel.checksum : Expression()};
+                .checksum = job.wantChecksum ? kernel.checksum : Expression(),
+                .probes = job.probes};
+    if (job.mayPassOverEnergy) trial.probes.front = standard.front;
+    for (const auto& [knob, at] : kernel.knobs)
+        trial.knobs[knob] = kernel.parameters[at].values[job.plan.configuration[at]].number();
     trial.launch.binary = m_running->built.binary;
     if (trial.timed) trial.timed->binary = trial.launch.binary;
     if (trial.check) {
@@ -274,6 +278,7 @@ void Pipeline::accept(Measurement measurement) {
         return;
     }
     finished.measurement = std::move(measurement);
+    finished.age = {};
     m_finished.push_back(std::move(finished));
 }
 

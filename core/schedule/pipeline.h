@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "core/base/stopwatch.h"
 #include "core/schedule/machine.h"
 #include "core/schedule/planner.h"
 
@@ -20,6 +21,9 @@ struct Job {
     bool wantOutputs = false;
     bool wantSteps = false;
     bool wantChecksum = false;
+    Probes probes;
+    /// Its energy matters only if it could reach the front.
+    bool mayPassOverEnergy = false;
     /// It has already failed on another device.
     bool secondOpinion = false;
 };
@@ -28,6 +32,8 @@ struct Job {
 struct Standard {
     /// Sampling::best.
     double bestTime = unknown;
+    /// Probes::front.
+    std::vector<std::array<double, 2>> front;
     /// Under a majority vote: the camps, the leading one first, each with one of its members.
     std::vector<std::pair<std::int64_t, Configuration>> peers;
     /// The vote is over, so it must agree with them.
@@ -41,6 +47,8 @@ struct Finished {
     Measurement measurement;
     Standard standard;
     std::string device;
+    /// Since the measurement came.
+    Stopwatch age;
 };
 
 /// Takes jobs through the compile pool and then, one at a time, through the device.

@@ -255,6 +255,8 @@ std::string Planner::resultKey(const Plan& plan) {
         identity += argument.expectKey.hex();
     identity += fmt::format(" {} {} {} {}", m_kernel.measuresError, m_kernel.reps, m_kernel.graph,
                             plan.timed ? plan.timed->key.hex() : "");
+    identity +=
+        fmt::format("{} {}", static_cast<int>(m_kernel.energy), fmt::join(m_kernel.counters, " "));
     if (const Plan* other = reference(plan.configuration)) identity += other->launch.key.hex();
     return hashBytes(identity).hex();
 }

@@ -7,7 +7,10 @@ namespace hone {
 RunOutcome runOnce(const Kernel& kernel, const Configuration& configuration,
                    const RunOptions& options, Control& control) {
     RunOutcome outcome{.notes = kernel.notes};
-    Pipeline pipeline(control, {options.device, kernel.program.source->language},
+    Pipeline pipeline(control,
+                      {.id = options.device,
+                       .language = kernel.program.source->language,
+                       .allowClockChanges = options.allowClockChanges},
                       {.note = [&](const std::string& note) { outcome.notes.push_back(note); }});
     Planner planner(kernel, pipeline.device(), options.check, &control);
     outcome.run = describeRun(planner);
@@ -16,7 +19,8 @@ RunOutcome runOnce(const Kernel& kernel, const Configuration& configuration,
             .plan = planner.plan(configuration),
             .wantInputs = options.wantInputs,
             .wantOutputs = options.wantOutputs,
-            .wantSteps = true};
+            .wantSteps = true,
+            .probes = probesOf(kernel)};
     for (const BoundArgument& argument : job.plan.launch.arguments)
         outcome.types[argument.definition.name] = argument.definition.type.scalar;
     job.plan.build.alone = true;

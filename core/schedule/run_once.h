@@ -12,6 +12,7 @@ struct RunOptions {
     bool check = true;
     bool wantInputs = false;
     bool wantOutputs = false;
+    bool allowClockChanges = false;
 };
 
 struct RunOutcome {

@@ -5,6 +5,7 @@
 
 #include "core/measure/occupancy.h"
 #include "core/measure/statistics.h"
+#include "core/profile/counters.h"
 
 namespace hone {
 namespace {
@@ -31,6 +32,8 @@ Run describeRun(const Planner& planner) {
             .checking = planner.checking(),
             .parameters = kernel.parameters,
             .metrics = builtinMetrics()};
+    for (const std::string& counter : kernel.counters)
+        run.metrics.push_back(counterMetric(counter));
     for (const UserMetric& user : kernel.metrics) run.metrics.push_back(user.metric);
     const auto positionOf = [&](const std::string& name) -> std::size_t {
         return std::ranges::find(run.metrics, name, &Metric::name) - run.metrics.begin();
@@ -85,11 +88,19 @@ void scoreSamples(const Planner& planner, const Launch& launch, Record& record) 
     metrics[metric::Throughput] = flops / time.value / 1e6;
     record.result.impossible = time.value / 1e3 < transferFloor(planner.device(), bytes);
     record.result.overLimit = false;
+    for (const std::string& counter : kernel.counters) {
+        const auto found = record.detail.counters.find(counter);
+        metrics.push_back(timed && found != record.detail.counters.end() ? found->second : unknown);
+    }
     if (kernel.metrics.empty() && kernel.limits.empty()) return;
 
     Scope scope = launch.scope;
-    for (std::size_t at = 0; at < metrics.size(); ++at)
-        scope.try_emplace(builtinMetrics()[at].name, Value{metrics[at]});
+    for (std::size_t at = 0; at < metrics.size(); ++at) {
+        scope.try_emplace(at < metric::BuiltinCount
+                              ? builtinMetrics()[at].name
+                              : counterMetric(kernel.counters[at - metric::BuiltinCount]).name,
+                          Value{metrics[at]});
+    }
     for (const UserMetric& user : kernel.metrics) {
         double value = unknown;
         try {
@@ -105,6 +116,19 @@ void scoreSamples(const Planner& planner, const Launch& launch, Record& record) 
         record.result.overLimit |= timed && !limit.holds(scope);
 }
 
+Probes probesOf(const Kernel& kernel) {
+    return {.counters = kernel.counters, .energy = kernel.energy != EnergyFor::None};
+}
+
+void scoreProbes(const Measurement& measurement, Record& record) {
+    if (!measurement.counters.empty()) record.detail.counters = combined(measurement.counters);
+    const auto& [millijoules, watts] = measurement.energy;
+    if (std::isnan(watts)) return;
+    record.result.metrics[metric::Energy] = millijoules.value;
+    record.result.metrics[metric::EnergyError] = millijoules.error;
+    record.result.metrics[metric::Power] = watts;
+}
+
 Record recordOf(const Planner& planner, const Finished& finished) {
     const Measurement& measurement = finished.measurement;
     const Plan& plan = finished.job.plan;
@@ -118,6 +142,7 @@ Record recordOf(const Planner& planner, const Finished& finished) {
     record.result.metrics[metric::Clock] = measurement.clockMhz;
     if (measurement.errors)
         std::ranges::copy(*measurement.errors, &record.result.metrics[metric::AbsoluteError]);
+    scoreProbes(measurement, record);
     scoreSamples(planner, plan.launch, record);
     return record;
 }

@@ -14,6 +14,11 @@ void scoreBuild(const DeviceInfo& device, const Launch& launch, const Built& bui
 /// Sets the time and all that follows from it, by the record's status and samples.
 void scoreSamples(const Planner& planner, const Launch& launch, Record& record);
 
+/// What the project asks of every result.
+Probes probesOf(const Kernel& kernel);
+/// Takes over the energy and the counters, if it has them.
+void scoreProbes(const Measurement& measurement, Record& record);
+
 /// Without its key.
 Record recordOf(const Planner& planner, const Finished& finished);
 

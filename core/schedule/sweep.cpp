@@ -118,6 +118,7 @@ SweepSummary sweep(std::span<const SweepSize> sizes, TuneOptions options, TuneOb
                                 .timeBudget = Seconds(INFINITY),
                                 .configurations = validAt(kernel, first, candidates),
                                 .check = options.check,
+                                .allowClockChanges = options.allowClockChanges,
                                 .label = prefix + label + ", leaders of all sizes"};
         const Run run = tune(kernel, cross, observer, control).run;
         if (control.stopped()) return summary;

@@ -7,6 +7,7 @@
 
 #include "core/base/parallel.h"
 #include "core/project/load.h"
+#include "core/schedule/clock_sweep.h"
 #include "core/schedule/common_failure.h"
 #include "core/schedule/final_round.h"
 #include "core/schedule/priors.h"
@@ -147,7 +148,11 @@ private:
             learn(*record, !plan.refusal.empty());
             if (m_done % 1024 == 0) step(Seconds(0));
         } else {
-            m_crew.submit({&m_planner, std::move(plan)});
+            m_crew.submit(
+                {.planner = &m_planner,
+                 .plan = std::move(plan),
+                 .probes = probesOf(m_planner.kernel()),
+                 .mayPassOverEnergy = m_planner.kernel().energy == EnergyFor::Contenders});
         }
     }
 
@@ -220,10 +225,8 @@ private:
     Stopwatch m_sinceTick;
 };
 
-}  // namespace
-
-Summary tune(const Kernel& kernel, const TuneOptions& options, TuneObserver& observer,
-             Control& control) {
+Summary tuneAsItIs(const Kernel& kernel, const TuneOptions& options, TuneObserver& observer,
+                   Control& control) {
     const Stopwatch clock;
     Search search(kernel, options);
     Summary summary{.run = {.state = RunState::Stopped}};
@@ -233,7 +236,9 @@ Summary tune(const Kernel& kernel, const TuneOptions& options, TuneObserver& obs
     try {
         std::vector<std::string> devices = options.sharedWith;
         devices.insert(devices.begin(), options.device);
-        Crew crew(control, devices, kernel.program.source->language,
+        Crew crew(control, devices,
+                  {.language = kernel.program.source->language,
+                   .allowClockChanges = options.allowClockChanges},
                   {.standard =
                        [&](const Configuration& configuration) {
                            return ledger->standard(configuration);
@@ -263,6 +268,14 @@ Summary tune(const Kernel& kernel, const TuneOptions& options, TuneObserver& obs
     }
     if (ledger) ledger->end(state, summary);
     return summary;
+}
+
+}  // namespace
+
+Summary tune(const Kernel& kernel, const TuneOptions& options, TuneObserver& observer,
+             Control& control) {
+    const std::optional<Kernel> narrowed = narrowClocks(kernel, options, control);
+    return tuneAsItIs(narrowed ? *narrowed : kernel, options, observer, control);
 }
 
 }  // namespace hone

@@ -24,6 +24,8 @@ struct TuneOptions {
     /// Take results of earlier runs where nothing that matters has changed, and let others guide
     /// the search.
     bool reuse = true;
+    /// Parameters may change the device's clocks and power limit.
+    bool allowClockChanges = false;
     /// Stored with the run.
     std::string label;
 };

@@ -12,26 +12,6 @@ using Eigen::Index;
 using Eigen::MatrixXf;
 using Eigen::VectorXf;
 
-/// Points as rows.
-struct Table {
-    Table() = default;
-    Table(std::span<const Point> points, Index featureCount, Index hintCount)
-        : features(points.size(), featureCount), hints(points.size(), hintCount) {
-        for (Index row = 0; row < features.rows(); ++row) {
-            features.row(row) = ArrayXf::Map(points[row].features.data(), featureCount);
-            hints.row(row) = VectorXf::Map(points[row].hints.data(), hintCount);
-        }
-    }
-
-    /// The squared differences between all rows and one value of a feature.
-    [[nodiscard]] auto gaps(Index feature, float value) const {
-        return (features.col(feature) - value).square().min(1.0F);
-    }
-
-    ArrayXXf features;
-    MatrixXf hints;
-};
-
 /// Matern 3/2.
 ArrayXXf correlation(const ArrayXXf& distances) {
     return (1 + distances) * (-distances).exp();
@@ -45,6 +25,26 @@ ArrayXXf correlationSlope(const ArrayXXf& distances) {
 }  // namespace
 
 struct GaussianProcess::State {
+    /// Points as rows.
+    struct Table {
+        Table() = default;
+        Table(std::span<const Point> points, Index featureCount, Index hintCount)
+            : features(points.size(), featureCount), hints(points.size(), hintCount) {
+            for (Index row = 0; row < features.rows(); ++row) {
+                features.row(row) = ArrayXf::Map(points[row].features.data(), featureCount);
+                hints.row(row) = VectorXf::Map(points[row].hints.data(), hintCount);
+            }
+        }
+
+        /// The squared differences between all rows and one value of a feature.
+        [[nodiscard]] auto gaps(Index feature, float value) const {
+            return (features.col(feature) - value).square().min(1.0F);
+        }
+
+        ArrayXXf features;
+        MatrixXf hints;
+    };
+
     [[nodiscard]] Index featureCount() const { return logs.size() - 2; }
     [[nodiscard]] float signal() const { return std::exp(logs[featureCount()]); }
     /// Its floor keeps the covariance positive definite in single precision.
@@ -186,7 +186,7 @@ float GaussianProcess::condition(std::span<const Point> points, std::span<const 
 
 std::vector<Belief> GaussianProcess::predict(std::span<const Point> points) const {
     const State& state = *m_state;
-    const Table table = state.tabulate(points);
+    const State::Table table = state.tabulate(points);
     MatrixXf cross = state.covariance(state.known, table, state.distances(state.known, table));
     const VectorXf centres = state.means(table, cross);
     state.whiten(cross);
@@ -201,7 +201,7 @@ std::vector<Belief> GaussianProcess::predict(std::span<const Point> points) cons
 
 std::vector<float> GaussianProcess::means(std::span<const Point> points) const {
     const State& state = *m_state;
-    const Table table = state.tabulate(points);
+    const State::Table table = state.tabulate(points);
     const VectorXf centres = state.means(
         table, state.covariance(state.known, table, state.distances(state.known, table)));
     return {centres.begin(), centres.end()};

@@ -11,65 +11,13 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "core/store/schema/schema.h"
+
 namespace hone::sql {
 namespace {
 
 constexpr int applicationId = 0x486F6E65;  // "Hone"
 constexpr int schemaVersion = 1;
-
-constexpr const char* schema = R"(
-CREATE TABLE runs (
-    id INTEGER PRIMARY KEY, uuid TEXT NOT NULL UNIQUE, started TEXT NOT NULL, seconds REAL NOT NULL,
-    state TEXT NOT NULL, kernel TEXT NOT NULL, device TEXT NOT NULL, device_name TEXT NOT NULL,
-    driver TEXT NOT NULL, compiler TEXT NOT NULL, strategy TEXT NOT NULL, seed INTEGER NOT NULL,
-    checking TEXT NOT NULL, objectives TEXT NOT NULL, label TEXT NOT NULL, command TEXT NOT NULL,
-    timeout_s REAL NOT NULL, compile_timeout_s REAL NOT NULL);
-CREATE TABLE parameters (
-    run INTEGER NOT NULL REFERENCES runs, position INTEGER NOT NULL, name TEXT NOT NULL,
-    changes_problem INTEGER NOT NULL, choices TEXT NOT NULL, PRIMARY KEY (run, position));
-CREATE TABLE metrics (
-    run INTEGER NOT NULL REFERENCES runs, position INTEGER NOT NULL, name TEXT NOT NULL,
-    label TEXT NOT NULL, unit TEXT NOT NULL, higher_is_better INTEGER NOT NULL,
-    PRIMARY KEY (run, position));
-CREATE TABLE contents (hash TEXT PRIMARY KEY, content BLOB NOT NULL);
-CREATE TABLE files (
-    run INTEGER NOT NULL REFERENCES runs, position INTEGER NOT NULL, path TEXT NOT NULL,
-    hash TEXT NOT NULL REFERENCES contents, PRIMARY KEY (run, position));
-CREATE TABLE results (
-    id INTEGER PRIMARY KEY, run INTEGER NOT NULL REFERENCES runs, configuration TEXT NOT NULL,
-    status TEXT NOT NULL, limiter TEXT NOT NULL, reused INTEGER NOT NULL,
-    throttled INTEGER NOT NULL, impossible INTEGER NOT NULL, over_limit INTEGER NOT NULL,
-    arrived_s REAL NOT NULL, user_metrics TEXT NOT NULL,
-    time_ms REAL, time_error_ms REAL, samples REAL, gb_per_s REAL,
-    gflop_per_s REAL, registers REAL, spill_bytes REAL, shared_bytes REAL, occupancy REAL,
-    max_block_size REAL, block_multiple REAL, clock_mhz REAL, compile_ms REAL, error_abs REAL,
-    error_rel REAL, error_rms REAL, error_nrms REAL);
-CREATE INDEX results_by_run ON results (run);
-CREATE TABLE details (
-    result INTEGER PRIMARY KEY REFERENCES results, message TEXT NOT NULL, log TEXT NOT NULL,
-    samples_ms BLOB, steps TEXT NOT NULL, key TEXT NOT NULL, camp INTEGER NOT NULL);
-CREATE INDEX details_by_key ON details (key);
-CREATE TABLE finalists (
-    result INTEGER PRIMARY KEY REFERENCES results, position INTEGER NOT NULL, cold_ms REAL,
-    cold_error_ms REAL, warm_ms REAL, warm_error_ms REAL, winner INTEGER NOT NULL,
-    tied INTEGER NOT NULL, is_default INTEGER NOT NULL);
-CREATE TABLE activities (
-    run INTEGER NOT NULL REFERENCES runs, worker TEXT NOT NULL, kind TEXT NOT NULL,
-    start_s REAL NOT NULL, seconds REAL NOT NULL);
-CREATE TABLE suite_runs (
-    id INTEGER PRIMARY KEY, uuid TEXT NOT NULL UNIQUE, started TEXT NOT NULL, label TEXT NOT NULL,
-    graphs INTEGER NOT NULL);
-CREATE TABLE suite_devices (
-    run INTEGER NOT NULL REFERENCES suite_runs, device TEXT NOT NULL, name TEXT NOT NULL,
-    driver TEXT NOT NULL, compiler TEXT NOT NULL, ceilings TEXT NOT NULL);
-CREATE TABLE suite_results (
-    run INTEGER NOT NULL REFERENCES suite_runs, kernel TEXT NOT NULL, variant TEXT NOT NULL,
-    device TEXT NOT NULL, parameters TEXT NOT NULL, status TEXT NOT NULL, message TEXT NOT NULL,
-    checked INTEGER NOT NULL, samples_ms BLOB, checksum REAL, steps TEXT NOT NULL,
-    target_size REAL, size REAL, reps REAL, iterations REAL, launches REAL, bytes REAL, flops REAL,
-    declared_launches REAL, declared_bytes REAL, declared_flops REAL);
-CREATE INDEX suite_results_by_run ON suite_results (run);
-)";
 
 /// SQLite's write-ahead log needs memory that all users of the file share, so one machine.
 bool isOnLocalDisk(const std::filesystem::path& file) {
@@ -113,8 +61,10 @@ void prepareForWriting(sqlite3* database, const std::filesystem::path& file) {
     }
     execute(database, "BEGIN IMMEDIATE");
     if (!hasSchema(database, {file.string()})) {
-        execute(database, fmt::format("{}PRAGMA application_id = {}; PRAGMA user_version = {}",
-                                      schema, applicationId, schemaVersion));
+        for (const char* tables : {runTables, suiteTables, profileTables, timelineTables})
+            execute(database, tables);
+        execute(database, fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}",
+                                      applicationId, schemaVersion));
     }
     execute(database, "COMMIT");
 }
@@ -256,8 +206,13 @@ std::vector<float> readSamples(std::string_view bytes) {
 }
 
 ResultDetail readDetail(const Query& row, int column) {
-    return {row.text(column), row.text(column + 1), readSamples(row.view(column + 2)),
-            readSteps(row.view(column + 3))};
+    ResultDetail detail{row.text(column), row.text(column + 1), readSamples(row.view(column + 2)),
+                        readSteps(row.view(column + 3))};
+    const auto counters = nlohmann::json::parse(row.view(column + 4), nullptr, false);
+    for (const auto& [name, value] : counters.items()) {
+        if (value.is_number()) detail.counters[name] = value;
+    }
+    return detail;
 }
 
 }  // namespace hone::sql

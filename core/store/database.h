@@ -33,7 +33,7 @@ Blob blobOf(std::span<const float> samples);
 std::vector<float> readSamples(std::string_view bytes);
 std::vector<StepTime> readSteps(std::string_view text);
 
-/// From message, log, samples and steps, starting at `column`.
+/// From message, log, samples, steps and counters, starting at `column`.
 ResultDetail readDetail(const Query& row, int column);
 
 template <class Enum, std::size_t Count>

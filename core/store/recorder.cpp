@@ -14,16 +14,21 @@ Recorder::Recorder(const std::filesystem::path& file, std::function<bool()> keep
       m_putResult(m_database.get(), "REPLACE INTO results (id, run, " + sql::resultColumns() +
                                         ") VALUES (nullif(?, 0), " +
                                         sql::placeholders(sql::resultColumnCount) + ")"),
-      m_putDetail(m_database.get(), "REPLACE INTO details VALUES (?, ?, ?, ?, ?, ?, ?)"),
-      m_putActivity(m_database.get(), "INSERT INTO activities VALUES (?, ?, ?, ?, ?)"),
+      m_putDetail(m_database.get(), "REPLACE INTO details VALUES (?, ?, ?, ?, ?, ?, ?, ?)"),
+      m_putActivity(m_database.get(),
+                    "INSERT INTO activities VALUES (?, ?, ?, ?, ?, nullif(?, 0))"),
+      m_putReading(m_database.get(), "INSERT INTO readings VALUES (" + sql::placeholders(8) + ")"),
+      m_putOperation(m_database.get(),
+                     "INSERT INTO operations VALUES (" + sql::placeholders(9) + ")"),
       m_putState(m_database.get(), "UPDATE runs SET state = ?, seconds = ? WHERE id = ?"),
       m_findKey(m_database.get(),
                 "SELECT result, status != 'timeout' OR (timeout_s >= ? AND compile_timeout_s >= ?) "
                 "FROM details JOIN results ON results.id = result JOIN runs ON runs.id = run "
                 "WHERE key = ? AND (camp = 0 OR run = ?) ORDER BY result DESC LIMIT 1"),
-      m_load(m_database.get(), "SELECT id, " + sql::resultColumns() +
-                                   ", message, log, samples_ms, steps, key, camp FROM results JOIN "
-                                   "details ON result = id WHERE id = ?") {}
+      m_load(m_database.get(),
+             "SELECT id, " + sql::resultColumns() +
+                 ", message, log, samples_ms, steps, counters, key, camp FROM results JOIN "
+                 "details ON result = id WHERE id = ?") {}
 
 void Recorder::beginWriting() {
     if (!m_writing) sql::execute(m_database.get(), "BEGIN IMMEDIATE");
@@ -83,13 +88,32 @@ void Recorder::put(Record& record) {
     const ResultDetail& detail = record.detail;
     m_putDetail
         .with(record.result.id, detail.message, detail.log, sql::blobOf(detail.samples),
-              jsonText(toJson(detail.steps)), record.key, record.camp)
+              jsonText(toJson(detail.steps)), jsonText(Json(detail.counters)), record.key,
+              record.camp)
         .next();
 }
 
 void Recorder::add(const Activity& activity) {
     beginWriting();
-    m_putActivity.with(m_run, activity.worker, activity.kind, activity.start, activity.seconds)
+    m_putActivity
+        .with(m_run, activity.worker, activity.kind, activity.start, activity.seconds,
+              activity.result)
+        .next();
+}
+
+void Recorder::add(const std::string& device, const Reading& reading) {
+    beginWriting();
+    m_putReading
+        .with(m_run, device, reading.seconds, reading.watts, reading.clockMhz,
+              reading.memoryClockMhz, reading.celsius, reading.throttle)
+        .next();
+}
+
+void Recorder::add(const std::string& device, const Operation& operation) {
+    beginWriting();
+    m_putOperation
+        .with(m_run, device, operation.isCopy, operation.name, operation.start, operation.seconds,
+              operation.launches, operation.busySeconds, operation.bytes)
         .next();
 }
 
@@ -124,7 +148,7 @@ Record Recorder::load(std::int64_t result) {
     if (!m_load.with(result).next()) throw Error("a result has gone from the database");
     constexpr int first = sql::resultColumnCount;
     Record record{
-        {}, sql::readDetail(m_load, first), m_load.text(first + 4), m_load.integer(first + 5)};
+        {}, sql::readDetail(m_load, first), m_load.text(first + 5), m_load.integer(first + 6)};
     sql::readResult(m_load, record.result);
     m_load.restart();
     return record;

@@ -35,6 +35,8 @@ public:
     /// A result without an id is added and gets one; any other replaces its row.
     void put(Record& record);
     void add(const Activity& activity);
+    void add(const std::string& device, const Reading& reading);
+    void add(const std::string& device, const Operation& operation);
     void add(std::span<const Finalist> finalists);
     /// Also stores the run's state and seconds.
     void commit(const Run& run);
@@ -55,6 +57,8 @@ private:
     sql::Query m_putResult;
     sql::Query m_putDetail;
     sql::Query m_putActivity;
+    sql::Query m_putReading;
+    sql::Query m_putOperation;
     sql::Query m_putState;
     sql::Query m_findKey;
     sql::Query m_load;

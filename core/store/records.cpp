@@ -27,6 +27,10 @@ std::optional<double> costOf(const Run& run, const Result& result) {
     return cost;
 }
 
+bool hasCloseEnergy(const Result& result) {
+    return result.metrics[metric::EnergyError] < 0.045 * result.metrics[metric::Energy];
+}
+
 std::vector<double> costsOf(const Run& run, const Result& result) {
     const std::optional<double> first = costOf(run, result);
     if (!first) return {};

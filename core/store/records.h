@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "core/measure/metric.h"
-#include "core/measure/status.h"
+#include "core/measure/probes.h"
 #include "core/space/parameter.h"
 
 namespace hone {
@@ -35,7 +35,7 @@ struct Run {
     std::uint64_t seed = 0;
     Checking checking = Checking::None;
     std::vector<Parameter> parameters;
-    /// The built-in metrics, then the user's.
+    /// The built-in metrics, then hardware counters, then the user's.
     std::vector<Metric> metrics;
     /// A position in `metrics`.
     std::size_t objective = metric::Time;
@@ -78,6 +78,8 @@ struct ResultDetail {
     std::vector<float> samples;
     /// Of a sequence in the final round.
     std::vector<StepTime> steps;
+    /// Where the run reads counters. A finalist has the full set.
+    Counters counters;
 };
 
 /// A configuration of the final round.
@@ -97,11 +99,13 @@ struct Finalist {
 struct Activity {
     /// Such as "compile 3" or "cuda:0".
     std::string worker;
-    /// "compile", "prepare", "check", "time" or "final round".
+    /// "compile", "prepare", "check", "time", "probe" or "final round".
     std::string kind;
     /// Seconds from the start of the run.
     double start = 0;
     double seconds = 0;
+    /// The result that a device spent it on; 0 for none.
+    std::int64_t result = 0;
 };
 
 inline constexpr std::array<std::string_view, 4> checkingNames{"reference", "default", "majority",
@@ -113,6 +117,9 @@ inline constexpr std::array<std::string_view, 4> runStateNames{"running", "finis
 std::optional<double> costOf(const Run& run, const Result& result);
 /// The same for all objectives; empty where any is missing.
 std::vector<double> costsOf(const Run& run, const Result& result);
+
+/// It has an energy, and more than a rough look at it.
+bool hasCloseEnergy(const Result& result);
 
 std::string_view nameOf(Checking checking);
 std::string_view nameOf(RunState state);

@@ -132,7 +132,7 @@ double Store::bestObjective(const Run& run) const {
 
 ResultDetail Store::detail(std::int64_t result) const {
     Query row(m_database.get(),
-              "SELECT message, log, samples_ms, steps FROM details WHERE result = ?");
+              "SELECT message, log, samples_ms, steps, counters FROM details WHERE result = ?");
     return row.with(result).next() ? sql::readDetail(row, 0) : ResultDetail();
 }
 
@@ -167,11 +167,38 @@ std::vector<Finalist> Store::finalists(const Run& run) const {
 std::vector<Activity> Store::activities(const Run& run) const {
     std::vector<Activity> activities;
     Query row(m_database.get(),
-              "SELECT worker, kind, start_s, seconds FROM activities WHERE run = ?");
+              "SELECT worker, kind, start_s, seconds, result FROM activities WHERE run = ?");
     for (row.with(run.id); row.next();) {
-        activities.push_back({row.text(0), row.text(1), row.number(2), row.number(3)});
+        activities.push_back(
+            {row.text(0), row.text(1), row.number(2), row.number(3), row.integer(4)});
     }
     return activities;
+}
+
+std::map<std::string, std::vector<Reading>> Store::readings(const Run& run) const {
+    std::map<std::string, std::vector<Reading>> readings;
+    Query row(m_database.get(),
+              "SELECT device, at_s, power_w, clock_mhz, memory_clock_mhz, celsius, throttle FROM "
+              "readings WHERE run = ? ORDER BY at_s");
+    for (row.with(run.id); row.next();) {
+        readings[row.text(0)].push_back({row.number(1), row.number(2), row.number(3), row.number(4),
+                                         row.number(5), static_cast<std::uint8_t>(row.integer(6))});
+    }
+    return readings;
+}
+
+std::map<std::string, std::vector<Operation>> Store::operations(const Run& run) const {
+    std::map<std::string, std::vector<Operation>> operations;
+    Query row(m_database.get(),
+              "SELECT device, is_copy, name, start_s, seconds, launches, busy_s, bytes FROM "
+              "operations WHERE run = ? ORDER BY start_s");
+    for (row.with(run.id); row.next();) {
+        operations[row.text(0)].push_back(
+            {row.integer(1) != 0, row.text(2), row.number(3), row.number(4),
+             static_cast<std::uint64_t>(row.integer(5)), row.number(6),
+             static_cast<std::uint64_t>(row.integer(7))});
+    }
+    return operations;
 }
 
 std::vector<SourceFile> Store::files(const Run& run) const {

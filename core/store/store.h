@@ -40,6 +40,9 @@ public:
     /// Best first.
     [[nodiscard]] std::vector<Finalist> finalists(const Run& run) const;
     [[nodiscard]] std::vector<Activity> activities(const Run& run) const;
+    /// Both by device, in the order of time.
+    [[nodiscard]] std::map<std::string, std::vector<Reading>> readings(const Run& run) const;
+    [[nodiscard]] std::map<std::string, std::vector<Operation>> operations(const Run& run) const;
     /// The project file, then the sources, as they were when the run began.
     [[nodiscard]] std::vector<SourceFile> files(const Run& run) const;
 

@@ -11,6 +11,8 @@
 #include <cereal/types/vector.hpp>
 #include <sstream>
 
+#include "core/profile/listing.h"
+
 namespace hone {
 
 // A structured binding must name every field, so a new one cannot be forgotten here.
@@ -34,7 +36,7 @@ HONE_FIELDS(Argument, name, kind, type, typeParameter, listed, size, value, fill
             placement, symbol, expect, where, check, tolerance, members, shape, strides, box,
             swizzleBytes, sampling, location)
 HONE_FIELDS(MultiprocessorLimits, threads, blocks, registers, sharedBytes, reserved, warpSize)
-HONE_FIELDS(DeviceInfo, id, name, api, isCpu, driver, compiler, offlineCompiler, hostCompiler, target, hardware, memoryBytes,
+HONE_FIELDS(DeviceInfo, id, name, api, isCpu, driver, compiler, offlineCompiler, hostCompiler, target, hardware, pciAddress, memoryBytes,
             largestBufferBytes, cacheBytes, peakBytesPerSecond, clockMhz, maxBlockSize, maxBlock,
             maxGrid, maxSharedBytes, multiprocessors, multiprocessor)
 HONE_FIELDS(Inventory, devices, missing)
@@ -55,14 +57,24 @@ HONE_FIELDS(Geometry, block, grid, sharedBytes, cluster, cooperative, startsEarl
 HONE_FIELDS(BoundStep, function, origin, geometry, operands)
 HONE_FIELDS(Launch, key, binary, onHost, checkedReps, entries, reps, arguments, scope)
 HONE_FIELDS(Sampling, warmCache, best, count, reps, graph, warmUps)
+HONE_FIELDS(Probes, counters, countersAreOptional, instructions, mayFail, energy, front)
+HONE_FIELDS(Estimate, value, error)
+HONE_FIELDS(Energy, millijoules, watts)
+HONE_FIELDS(Reading, seconds, watts, clockMhz, memoryClockMhz, celsius, throttle)
+HONE_FIELDS(Operation, isCopy, name, start, seconds, launches, busySeconds, bytes)
+HONE_FIELDS(SourcePlace, file, line)
+HONE_FIELDS(RawCycles, hits, latency, stall, idle)
+HONE_FIELDS(Instruction, function, address, text, lines, executions, costs, raw, caveat)
+HONE_FIELDS(Listing, unit, parts, functions, instructions)
 HONE_FIELDS(Trial, launch, timed, references, referencesArePeers, helpers, check, sampling, timeout,
-            wantInputs, wantOutputs, wantErrors, wantSteps, checksum)
+            wantInputs, wantOutputs, wantErrors, wantSteps, checksum, probes, knobs)
 HONE_FIELDS(Deadline, limit, isReference)
 HONE_FIELDS(StepTime, entry, launches, milliseconds)
 HONE_FIELDS(Measurement, status, message, log, samples, agreesWith, provesNothing, errors, steps,
-            checksum, clockMhz, throttled, notes, inputs, outputs, seconds)
+            checksum, clockMhz, throttled, notes, inputs, outputs, energy, counters, listing,
+            readings, operations, seconds)
 HONE_FIELDS(Greeting, protocol)
-HONE_FIELDS(OpenDevice, id, language, compileOnly, sharers)
+HONE_FIELDS(OpenDevice, id, language, compileOnly, sharers, allowClockChanges)
 HONE_FIELDS(DataFile, hash, content)
 HONE_FIELDS(Batch, builds)
 HONE_FIELDS(BatchBuilt, results)

@@ -23,6 +23,8 @@ struct OpenDevice {
     bool compileOnly = false;
     /// The devices that share this machine's cores for compiling.
     unsigned sharers = 1;
+    /// Without it, a trial that has knobs is refused.
+    bool allowClockChanges = false;
 };
 
 /// The content of a data file, sent once.
@@ -63,7 +65,7 @@ using Message =
                  Batch, BatchBuilt, CancelBuilds, Trial, Deadline, Measurement, Pause, Failure>;
 
 /// Changes with every change to a message.
-inline constexpr std::string_view protocolName = "hone " HONE_VERSION " protocol 4";
+inline constexpr std::string_view protocolName = "hone " HONE_VERSION " protocol 5";
 
 std::string encode(const Message& message);
 Message decode(std::string_view bytes);

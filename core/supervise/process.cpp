@@ -65,11 +65,11 @@ std::filesystem::path honeProgram() {
 
 }  // namespace
 
-SupervisorProcess::SupervisorProcess() {
-    m_channel.emplace(spawn(honeProgram(), {std::string(supervisorRole)}, nullptr, m_pid));
+Subprocess::Subprocess(std::string_view role) {
+    m_channel.emplace(spawn(honeProgram(), {std::string(role)}, nullptr, m_pid));
 }
 
-SupervisorProcess::~SupervisorProcess() {
+Subprocess::~Subprocess() {
     m_channel.reset();
     awaitExit(m_pid);
 }

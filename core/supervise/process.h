@@ -9,14 +9,15 @@ namespace hone {
 /// `hone ROLE` is how Hone's other processes start; they find their channel here.
 inline constexpr std::string_view supervisorRole = "--internal-supervisor";
 inline constexpr std::string_view workerRole = "--internal-worker";
+inline constexpr std::string_view guardianRole = "--internal-guardian";
 inline constexpr int channelDescriptor = 3;
 
-/// A supervisor. It ends when its channel closes, and so also when this process dies.
-class SupervisorProcess {
+/// A supervisor or a guardian. It ends when its channel closes, and so also when this process dies.
+class Subprocess {
 public:
-    SupervisorProcess();
+    explicit Subprocess(std::string_view role);
     /// Waits until it and its workers are gone.
-    ~SupervisorProcess();
+    ~Subprocess();
 
     Channel& channel() { return *m_channel; }
 

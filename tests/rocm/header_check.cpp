@@ -92,6 +92,7 @@ ATTRIBUTE(MaxThreadsPerBlock);
 ATTRIBUTE(MultiprocessorCount);
 ATTRIBUTE(PciBusId);
 ATTRIBUTE(PciDeviceId);
+ATTRIBUTE(PciDomainID);
 ATTRIBUTE(MaxSharedMemoryPerBlock);
 ATTRIBUTE(ImageSupport);
 ATTRIBUTE(WallClockRate);

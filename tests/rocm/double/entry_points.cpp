@@ -96,6 +96,7 @@ int valueOf(Attribute attribute, int device) {
     // No bus has such a number, so Hone's lock is never that of a real device.
     case Attribute::PciBusId:
         return 1000 + device;
+    case Attribute::PciDomainID:
     case Attribute::PciDeviceId:
         return 0;
     case Attribute::MaxSharedMemoryPerBlock:

@@ -1,0 +1,108 @@
+#include "core/trace/thread/merge_traces.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/base/text.h"
+#include "core/profile/breakdown.h"
+
+namespace hone::att {
+namespace {
+
+using Code = std::span<const Instruction>;
+
+Code codeOf(const Listing& listing, std::uint32_t function) {
+    const auto range =
+        std::ranges::equal_range(listing.instructions, function, {}, &Instruction::function);
+    return {range.begin(), range.end()};
+}
+
+/// Where `all` starts a function with this name and code, if it does.
+std::optional<std::size_t> findFunction(const Listing& all, const std::string& name, Code code) {
+    const auto same = [](const Instruction& left, const Instruction& right) {
+        return left.address == right.address && left.text == right.text;
+    };
+    for (std::uint32_t function = 0; function < all.functions.size(); ++function) {
+        if (all.functions[function] != name) continue;
+        const Code known = codeOf(all, function);
+        if (std::ranges::equal(known, code, same)) return known.data() - all.instructions.data();
+    }
+    return {};
+}
+
+/// Returns the position in `all` of each instruction of `more`.
+std::vector<std::uint32_t> addListing(Listing& all, const Listing& more) {
+    std::vector<std::uint32_t> positions;
+    for (std::uint32_t function = 0; function < more.functions.size(); ++function) {
+        const Code code = codeOf(more, function);
+        const std::optional<std::size_t> known = findFunction(all, more.functions[function], code);
+        std::size_t at = known.value_or(all.instructions.size());
+        if (!known) all.functions.push_back(more.functions[function]);
+        for (const Instruction& one : code) {
+            if (known) {
+                Instruction& sum = all.instructions[at];
+                sum.raw += one.raw;
+                sum.executions += one.executions;
+                std::ranges::transform(sum.costs, one.costs, sum.costs.begin(), std::plus());
+                if (sum.caveat.empty()) sum.caveat = one.caveat;
+            } else {
+                all.instructions.emplace_back(one).function = all.functions.size() - 1;
+            }
+            positions.push_back(at++);
+        }
+    }
+    return positions;
+}
+
+void addWaves(Waves& all, Waves more, std::span<const std::uint32_t> positions) {
+    std::int64_t end = all.occupancy.empty() ? 0 : all.occupancy.back().time;
+    for (const Wave& wave : all.traced) end = std::max(end, wave.end);
+    std::int64_t begin = more.occupancy.empty() ? INT64_MAX : more.occupancy.front().time;
+    for (const Wave& wave : more.traced) begin = std::min(begin, wave.begin);
+    for (Wave& wave : more.traced) {
+        shiftWave(wave, end - begin);
+        for (Execution& one : wave.executions) one.instruction = positions[one.instruction];
+        for (Wait& wait : wave.waits) {
+            wait.instruction = positions[wait.instruction];
+            for (std::uint32_t& awaited : wait.awaited) awaited = positions[awaited];
+        }
+        all.traced.push_back(std::move(wave));
+    }
+    for (const WaveEvent& event : more.occupancy)
+        all.occupancy.emplace_back(event).time += end - begin;
+}
+
+}  // namespace
+
+void shiftWave(Wave& wave, std::int64_t cycles) {
+    wave.begin += cycles;
+    wave.end += cycles;
+    for (Execution& execution : wave.executions) execution.time += cycles;
+}
+
+Profile mergeTraces(std::vector<Profile> dispatches) {
+    Profile all = std::move(dispatches.front());
+    std::vector<std::string> origins{all.origin};
+    for (Profile& more : std::span(dispatches).subspan(1)) {
+        origins.push_back(more.origin);
+        addWaves(all.waves, std::move(more.waves), addListing(all.listing, more.listing));
+        for (SourceFile& source : more.sources) {
+            if (std::ranges::find(all.sources, source.path, &SourceFile::path) == all.sources.end())
+                all.sources.push_back(std::move(source));
+        }
+        for (std::string& note : more.notes) {
+            if (std::ranges::find(all.notes, note) == all.notes.end())
+                all.notes.push_back(std::move(note));
+        }
+    }
+    if (origins.size() > 1) {
+        all.notes.insert(all.notes.begin(),
+                         fmt::format("This adds up {} dispatches, with no time between them. Open "
+                                     "one to see it alone: {}.",
+                                     origins.size(), join(origins, ", ")));
+    }
+    return all;
+}
+
+}  // namespace hone::att

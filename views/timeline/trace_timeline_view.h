@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "views/common/background_job.h"
+#include "views/common/when_seen.h"
 
 class QLabel;
 class QScrollBar;
@@ -26,6 +27,7 @@ public:
     TraceTimelineView();
     ~TraceTimelineView() override;
 
+    /// Both put off their work until the view is seen.
     void showImport(const std::filesystem::path& database, std::int64_t timeline);
     /// Call it again to catch up with a run that goes on; the zoom then stays.
     void showRun(const std::filesystem::path& database, const Run& run);
@@ -44,13 +46,16 @@ private:
     using Loader = std::function<std::shared_ptr<const Timeline>()>;
 
     void load(const std::string& identity, Loader loader);
+    void startLoading();
     void followCanvas();
     void showAll();
     void refresh();
     void showText(const QString& text);
+    void display(Figure figure, int lastFirstRow);
 
     std::shared_ptr<const Timeline> m_timeline;
     std::string m_identity;
+    Loader m_loader;
     bool m_zoomed = false;
     /// What a drag has moved beyond whole rows.
     double m_rowsDragged = 0;
@@ -64,6 +69,7 @@ private:
     QScrollBar* m_rows;
     InteractiveCanvas* m_canvas;
     BreakdownView* m_breakdown;
+    WhenSeen m_whenSeen;
     BackgroundJob m_loadJob;
     BackgroundJob m_figureJob;
     BackgroundJob m_exportJob;

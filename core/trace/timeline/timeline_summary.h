@@ -35,6 +35,7 @@ struct TimelineSummary {
     /// Of each GPU between its first and its last kernel or copy, summed over the GPUs.
     std::int64_t busy = 0;
     std::int64_t idle = 0;
+    std::int64_t gpus = 0;
     /// What was left out or assumed.
     std::vector<std::string> notes;
 };

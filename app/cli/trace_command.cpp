@@ -1,0 +1,139 @@
+#include "app/cli/trace_command.h"
+
+#include <fmt/core.h>
+
+#include <charconv>
+#include <nlohmann/json.hpp>
+
+#include "app/cli/common.h"
+#include "app/cli/progress_bar.h"
+#include "app/cli/trace_tables.h"
+#include "core/base/files.h"
+#include "core/base/stopwatch.h"
+#include "core/store/store.h"
+#include "core/trace/timeline/run_timeline.h"
+#include "core/trace/timeline/timeline_export.h"
+#include "core/trace/timeline/timeline_store.h"
+
+namespace hone::cli {
+namespace {
+
+using SharedTimeline = std::shared_ptr<const Timeline>;
+
+/// Shows a bar for as long as it lives, and ends the work at Ctrl-C.
+TimelineProgress showingProgress(const std::string& text) {
+    return [text, bar = std::make_shared<ProgressBar>(), watch = Stopwatch(),
+            &control = interruptibleControl()](double share) {
+        if (watch.elapsed() > Seconds(0.3)) bar->show(text, share, watch.elapsed());
+        return !control.stopped();
+    };
+}
+
+void refuseOverwriting(const TraceArguments& arguments) {
+    const std::array<std::filesystem::path, 5> files{
+        arguments.input, arguments.against, arguments.database, arguments.perfetto, arguments.csv};
+    constexpr std::size_t firstOutput = 2;
+    for (std::size_t output = firstOutput; output < files.size(); ++output) {
+        if (files.at(output).empty()) continue;
+        for (const std::filesystem::path& other : std::span(files).first(output)) {
+            if (other.empty() ||
+                weakly_canonical(absolute(other)) != weakly_canonical(absolute(files.at(output))))
+                continue;
+            throw InputError({other}, "it is named twice, and would be overwritten");
+        }
+        if (output > firstOutput && isHoneDatabase(files.at(output)))
+            throw InputError({files.at(output)}, "this database would be overwritten");
+    }
+}
+
+SharedTimeline timelineOfRunNumber(const std::filesystem::path& database, std::int64_t id) {
+    for (const Run& run : Store(database).runs()) {
+        if (run.id == id) return timelineOfRun(database, run);
+    }
+    throw InputError({database}, fmt::format("it has no run {}", id));
+}
+
+SharedTimeline otherTimeline(const TraceArguments& arguments) {
+    std::string_view number = arguments.against;
+    const bool isRun = number.starts_with("run:");
+    number.remove_prefix(isRun ? 4 : 0);
+    std::int64_t id = 0;
+    const bool isNumber = std::from_chars(number.data(), number.data() + number.size(), id).ptr ==
+                          number.data() + number.size();
+    const bool hasOwn = arguments.run || arguments.show;
+    const std::filesystem::path& database = hasOwn ? arguments.input : arguments.database;
+    if (!isNumber || database.empty())
+        return readTimeline(arguments.against, showingProgress("reading the other"));
+    return isRun ? timelineOfRunNumber(database, id) : openTimeline(database, id);
+}
+
+void listStoredTraces(const TraceArguments& arguments, bool json) {
+    if (!arguments.perfetto.empty() || !arguments.csv.empty() || !arguments.against.empty() ||
+        !arguments.database.empty()) {
+        throw InputError({arguments.input},
+                         "say which of its timelines with --run N or --show N; 'hone trace' with "
+                         "the database alone lists them");
+    }
+    const std::vector<Run> runs = Store(arguments.input).runs();
+    const std::vector<TimelineSummary> timelines = listTimelines(arguments.input);
+    Json list{{"runs", Json::array()}, {"timelines", Json::array()}};
+    for (const Run& run : runs) list["runs"].push_back(toJson(run));
+    for (const TimelineSummary& each : timelines) list["timelines"].push_back(timelineJson(each));
+    fmt::print("{}", json ? jsonText(list) + "\n" : formatTimelineList(runs, timelines));
+}
+
+void reportTimeline(const Timeline& timeline, const TraceArguments& arguments, bool json) {
+    const SharedTimeline other = arguments.against.empty() ? nullptr : otherTimeline(arguments);
+    const std::vector<BreakdownLine> lines = timeline.breakdown();
+    // Exports come first: a command that failed can be repeated without storing a second copy.
+    if (!arguments.csv.empty()) writeFile(arguments.csv, breakdownCsv(lines));
+    if (!arguments.perfetto.empty())
+        exportPerfetto(timeline, arguments.perfetto, showingProgress("exporting"));
+    TimelineSummary summary = timeline.summary();
+    for (const std::string& note : summary.notes) fmt::print(stderr, "note: {}\n", note);
+    if (!arguments.database.empty()) {
+        summary = storeTimeline(timeline, arguments.database);
+        fmt::print(stderr, "Stored as timeline {} of {}\n", summary.id,
+                   arguments.database.string());
+    }
+
+    std::vector<BreakdownChange> changes;
+    if (other) {
+        changes = compareBreakdowns(lines, other->breakdown());
+        for (const std::string& note : other->summary().notes)
+            fmt::print(stderr, "note: in {}, {}\n", arguments.against, note);
+    }
+    if (json) {
+        Json report = timelineJson(summary);
+        report["breakdown"] = breakdownJson(lines);
+        if (other) {
+            report["against"] = timelineJson(other->summary());
+            report["changes"] = breakdownChangesJson(changes);
+        }
+        fmt::print("{}\n", jsonText(report));
+    } else if (other) {
+        fmt::print("{}\nAgainst {}{}", formatTimeline(summary), formatTimeline(other->summary()),
+                   formatBreakdownChanges(changes, arguments.top));
+    } else {
+        fmt::print("{}{}", formatTimeline(summary), formatBreakdown(lines, arguments.top));
+    }
+}
+
+}  // namespace
+
+int traceCommand(const TraceArguments& arguments, bool json) {
+    refuseOverwriting(arguments);
+    if (arguments.run) {
+        reportTimeline(*timelineOfRunNumber(arguments.input, *arguments.run), arguments, json);
+    } else if (arguments.show) {
+        reportTimeline(*openTimeline(arguments.input, *arguments.show), arguments, json);
+    } else if (isHoneDatabase(arguments.input)) {
+        listStoredTraces(arguments, json);
+    } else {
+        const SharedTimeline timeline = readTimeline(arguments.input, showingProgress("reading"));
+        reportTimeline(*timeline, arguments, json);
+    }
+    return 0;
+}
+
+}  // namespace hone::cli

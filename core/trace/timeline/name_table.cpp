@@ -1,0 +1,125 @@
+#include "core/trace/timeline/name_table.h"
+
+#include <fmt/core.h>
+
+#include "core/trace/timeline/packing.h"
+
+namespace hone {
+namespace {
+
+constexpr std::size_t namesRemembered = 16'384;
+constexpr std::size_t namePageBytes = 1800;
+
+}  // namespace
+
+void NameTable::Tally::add(const Tally& other) {
+    count += other.count;
+    total += other.total;
+    least = std::min(least, other.least);
+    most = std::max(most, other.most);
+    bytes += other.bytes;
+}
+
+NameTable::NameTable(sqlite3* database)
+    : m_database(database), m_putPage(database, "INSERT INTO timeline_names VALUES (0, ?, ?)") {}
+
+EventName NameTable::enter(LaneKind kind, std::string_view text) {
+    Hash key = hashBytes(text);
+    key.low ^= static_cast<std::uint64_t>(kind);
+    if (const auto found = m_recent.find(key); found != m_recent.end()) return found->second.name;
+    if (m_page.size() >= namePageBytes) writePage();
+    packText(m_page, text);
+    return remember({key, m_count++, kind}).name;
+}
+
+void NameTable::tally(const EventName& name, std::int64_t count, std::int64_t nanoseconds,
+                      std::uint64_t bytes) {
+    const std::int64_t each = nanoseconds / count;
+    remember(name).add({name, count, nanoseconds, each, each, bytes});
+}
+
+NameTable::Tally& NameTable::remember(const EventName& name) {
+    if (m_recent.size() > namesRemembered) forget();
+    return m_recent.try_emplace(name.key, Tally{name}).first->second;
+}
+
+void NameTable::forget() {
+    for (const auto& [key, tally] : m_recent) {
+        if (tally.count > 0) m_forgotten.add(tally);
+    }
+    m_recent.clear();
+}
+
+void NameTable::writePage() {
+    m_putPage.with(std::exchange(m_pageStart, m_count), sql::Blob{m_page}).next();
+    m_page.clear();
+}
+
+void NameTable::finish() {
+    writePage();
+    forget();
+    struct Ranking {
+        /// A heap with the shortest on top.
+        std::vector<Tally> longest;
+        Tally rest;
+        std::size_t restNames = 0;
+    };
+    std::map<LaneKind, Ranking> rankings;
+    const auto rank = [&](const Tally& sum) {
+        if (sum.count == 0) return;
+        Ranking& ranking = rankings[sum.name.kind];
+        std::vector<Tally>& heap = ranking.longest;
+        if (heap.size() == mostBreakdownLines) {
+            ++ranking.restNames;
+            if (sum.total <= heap.front().total) return ranking.rest.add(sum);
+            ranking.rest.add(heap.front());
+            std::ranges::pop_heap(heap, std::greater{}, &Tally::total);
+            heap.pop_back();
+        }
+        heap.push_back(sum);
+        std::ranges::push_heap(heap, std::greater{}, &Tally::total);
+    };
+    Tally sum;
+    m_forgotten.drain([&](const Tally& part) {
+        if (part.name.key == sum.name.key) return sum.add(part);
+        rank(std::exchange(sum, part));
+    });
+    rank(sum);
+
+    NameReader names(m_database, 0);
+    sql::Query put(m_database, "INSERT INTO timeline_breakdown VALUES (0, ?, ?, ?, ?, ?, ?, ?)");
+    const auto write = [&](LaneKind kind, std::string_view name, const Tally& line) {
+        put.with(nameOf(kind), name, line.count, line.total, line.least, line.most, line.bytes)
+            .next();
+    };
+    for (auto& [kind, ranking] : rankings) {
+        std::ranges::sort(ranking.longest, {},
+                          [](const Tally& line) { return line.name.position; });
+        for (const Tally& line : ranking.longest) write(kind, names.at(line.name.position), line);
+        if (ranking.restNames > 0)
+            write(kind, fmt::format("({} other names)", ranking.restNames), ranking.rest);
+    }
+}
+
+NameReader::NameReader(sqlite3* database, std::int64_t timeline)
+    : m_page(database,
+             "SELECT position, names FROM timeline_names WHERE timeline = ? AND position <= ? "
+             "ORDER BY position DESC LIMIT 1"),
+      m_timeline(timeline) {}
+
+std::string_view NameReader::at(std::uint32_t position) {
+    const auto isOnPage = [&] {
+        return position >= m_first && position - m_first < std::ssize(m_names);
+    };
+    if (!isOnPage()) {
+        m_names.clear();
+        if (m_page.with(m_timeline, position).next()) {
+            m_first = m_page.integer(0);
+            for (Unpacker page(m_page.view(1)); !page.done();) m_names.push_back(page.text());
+        }
+    }
+    if (!isOnPage()) throw InputError("the database is damaged: a timeline lacks a name");
+    return m_names[position - m_first];
+}
+
+}  // namespace hone

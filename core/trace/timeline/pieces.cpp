@@ -1,0 +1,120 @@
+#include "core/trace/timeline/pieces.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/trace/timeline/packing.h"
+
+namespace hone {
+namespace {
+
+/// Two chunks fill a page of the database, and little is unpacked beyond the edges of a view.
+constexpr std::size_t chunkBytes = 1940;
+
+/// Whether `level` makes one piece of the two.
+bool mergesAt(int level, const Piece& first, const Piece& second) {
+    const int cellBits = 2 * level;
+    return first.start >> cellBits == second.start >> cellBits &&
+           (second.duration >> cellBits == 0 || second.start < first.end());
+}
+
+}  // namespace
+
+void Piece::absorb(const Piece& later) {
+    duration = std::max(end(), later.end()) - start;
+    count += later.count;
+    busy += later.busy;
+    bytes += later.bytes;
+    if (name != later.name) name = mixedNames;
+    low = std::min(low, later.low);
+    high = std::max(high, later.high);
+    if (mean != later.mean && busy > 0)
+        mean += (later.mean - mean) * (static_cast<double>(later.busy) / static_cast<double>(busy));
+}
+
+int levelFor(double nanoseconds) {
+    return nanoseconds >= 1 ? std::min(std::ilogb(nanoseconds) / 2, coarsestLevel) : 0;
+}
+
+void unpackPieces(std::string_view bytes, bool isCounter, int level, std::int64_t from,
+                  std::int64_t to, std::vector<Piece>& pieces) {
+    std::uint64_t start = 0;
+    for (Unpacker packed(bytes); !packed.done();) {
+        Piece piece;
+        piece.firstLevel = static_cast<int>(packed.number());
+        start += packed.number();
+        const std::uint64_t duration = packed.number();
+        piece.start = static_cast<std::int64_t>(start);
+        piece.duration = static_cast<std::int64_t>(duration);
+        piece.count = static_cast<std::int64_t>(packed.number());
+        piece.busy = static_cast<std::int64_t>(duration - packed.number());
+        if (isCounter) {
+            piece.mean = packed.real();
+            piece.low = piece.firstLevel > 0 ? packed.real() : piece.mean;
+            piece.high = piece.firstLevel > 0 ? packed.real() : piece.mean;
+        } else {
+            piece.name = static_cast<std::uint32_t>(packed.number() - 1);
+            piece.bytes = packed.number();
+        }
+        if (piece.start > to) return;
+        if (piece.firstLevel <= level && static_cast<std::int64_t>(start + duration) >= from)
+            pieces.push_back(piece);
+    }
+}
+
+void TrackWriter::offer(Piece piece, int from) {
+    for (int level = from;; ++level) {
+        if (std::cmp_equal(level, m_levels.size())) m_levels.emplace_back();
+        if (level == coarsestLevel) return keep(piece, level);
+        Piece& waiting = m_levels[level].waiting;
+        if (waiting.count > 0 && mergesAt(level + 1, waiting, piece)) {
+            if (waiting.firstLevel <= level) keep(waiting, level);
+            keep(piece, level);
+            waiting.absorb(piece);
+            waiting.firstLevel = level + 1;
+            return;
+        }
+        std::swap(waiting, piece);
+        if (piece.count == 0) return;
+    }
+}
+
+void TrackWriter::keep(const Piece& piece, int level) {
+    Chunk& chunk = m_levels[level].chunk;
+    std::int64_t& lastStart = m_levels[level].lastStart;
+    std::string& bytes = chunk.pieces;
+    if (bytes.size() >= chunkBytes) {
+        m_write(chunk);
+        bytes.clear();
+    }
+    if (bytes.empty()) {
+        chunk.level = level;
+        chunk.start = piece.start;
+        lastStart = 0;
+    }
+    chunk.reach = std::max(chunk.reach, piece.end());
+    packNumber(bytes, piece.firstLevel);
+    packNumber(bytes, piece.start - std::exchange(lastStart, piece.start));
+    packNumber(bytes, piece.duration);
+    packNumber(bytes, piece.count);
+    packNumber(bytes, piece.duration - piece.busy);
+    if (m_isCounter) {
+        packReal(bytes, piece.mean);
+        if (piece.firstLevel == 0) return;
+        packReal(bytes, piece.low);
+        packReal(bytes, piece.high);
+    } else {
+        packNumber(bytes, piece.name + 1U);
+        packNumber(bytes, piece.bytes);
+    }
+}
+
+void TrackWriter::finish() {
+    for (int level = 0; std::cmp_less(level, m_levels.size()); ++level) {
+        if (m_levels[level].waiting.count > 0) offer(m_levels[level].waiting, level + 1);
+        if (!m_levels[level].chunk.pieces.empty()) m_write(m_levels[level].chunk);
+    }
+    m_levels = std::vector<Level>();
+}
+
+}  // namespace hone

@@ -6,11 +6,15 @@
 #include <nlohmann/json.hpp>
 
 #include "app/cli/common.h"
+#include "app/cli/profile_report.h"
 #include "app/cli/progress_bar.h"
 #include "app/cli/trace_tables.h"
 #include "core/base/files.h"
 #include "core/base/stopwatch.h"
+#include "core/profile/profile_export.h"
+#include "core/profile/profile_store.h"
 #include "core/store/store.h"
+#include "core/trace/thread/thread_trace.h"
 #include "core/trace/timeline/run_timeline.h"
 #include "core/trace/timeline/timeline_export.h"
 #include "core/trace/timeline/timeline_store.h"
@@ -53,33 +57,73 @@ SharedTimeline timelineOfRunNumber(const std::filesystem::path& database, std::i
     throw InputError({database}, fmt::format("it has no run {}", id));
 }
 
-SharedTimeline otherTimeline(const TraceArguments& arguments) {
-    std::string_view number = arguments.against;
-    const bool isRun = number.starts_with("run:");
-    number.remove_prefix(isRun ? 4 : 0);
+/// The one that numbers refer to; empty for none.
+const std::filesystem::path& databaseOf(const TraceArguments& arguments) {
+    return arguments.run || arguments.show || arguments.profile ? arguments.input
+                                                                : arguments.database;
+}
+
+/// N, where --against is `prefix` and N, and there is a database to look in.
+std::optional<std::int64_t> storedOther(const TraceArguments& arguments, std::string_view prefix) {
+    const std::string& text = arguments.against;
+    if (!text.starts_with(prefix) || databaseOf(arguments).empty()) return std::nullopt;
     std::int64_t id = 0;
-    const bool isNumber = std::from_chars(number.data(), number.data() + number.size(), id).ptr ==
-                          number.data() + number.size();
-    const bool hasOwn = arguments.run || arguments.show;
-    const std::filesystem::path& database = hasOwn ? arguments.input : arguments.database;
-    if (!isNumber || database.empty())
-        return readTimeline(arguments.against, showingProgress("reading the other"));
-    return isRun ? timelineOfRunNumber(database, id) : openTimeline(database, id);
+    const char* end = text.data() + text.size();
+    const auto [read, fault] = std::from_chars(text.data() + prefix.size(), end, id);
+    return fault == std::errc{} && read == end ? std::optional(id) : std::nullopt;
+}
+
+SharedTimeline otherTimeline(const TraceArguments& arguments) {
+    if (const auto id = storedOther(arguments, "run:"))
+        return timelineOfRunNumber(databaseOf(arguments), *id);
+    if (const auto id = storedOther(arguments, "")) return openTimeline(databaseOf(arguments), *id);
+    if (isThreadTrace(arguments.against))
+        throw InputError({arguments.against}, "a thread trace cannot be compared with a timeline");
+    return readTimeline(arguments.against, showingProgress("reading the other"));
+}
+
+Profile otherThreadTrace(const TraceArguments& arguments) {
+    if (const auto id = storedOther(arguments, "")) return loadProfile(databaseOf(arguments), *id);
+    return readThreadTrace(arguments.against);
+}
+
+void reportThreadTrace(Profile profile, const TraceArguments& arguments, bool json) {
+    if (!arguments.perfetto.empty())
+        throw InputError({arguments.input},
+                         "--perfetto is for timelines, and this is a thread trace");
+    std::optional<Profile> other;
+    if (!arguments.against.empty()) other = otherThreadTrace(arguments);
+    if (!arguments.csv.empty()) writeFile(arguments.csv, instructionCsv(profile.listing));
+    if (!arguments.database.empty()) {
+        storeProfile(arguments.database, profile);
+        fmt::print(stderr, "Stored as profile {} of {}\n", profile.id, arguments.database.string());
+    }
+    if (json) {
+        fmt::print("{}\n", jsonText(other ? comparisonJson(*other, profile) : toJson(profile)));
+    } else {
+        fmt::print("{}", other ? formatProfileComparison(*other, profile) : formatProfile(profile));
+    }
 }
 
 void listStoredTraces(const TraceArguments& arguments, bool json) {
     if (!arguments.perfetto.empty() || !arguments.csv.empty() || !arguments.against.empty() ||
         !arguments.database.empty()) {
         throw InputError({arguments.input},
-                         "say which of its timelines with --run N or --show N; 'hone trace' with "
-                         "the database alone lists them");
+                         "say which of its traces with --run N, --show N or --profile N; 'hone "
+                         "trace' with the database alone lists them");
     }
     const std::vector<Run> runs = Store(arguments.input).runs();
     const std::vector<TimelineSummary> timelines = listTimelines(arguments.input);
-    Json list{{"runs", Json::array()}, {"timelines", Json::array()}};
+    std::vector<Profile> threadTraces = listProfiles(arguments.input);
+    std::erase_if(threadTraces, [](const Profile& profile) { return profile.origin.empty(); });
+    Json list{
+        {"runs", Json::array()}, {"timelines", Json::array()}, {"thread_traces", Json::array()}};
+    for (const Profile& each : threadTraces)
+        list["thread_traces"].push_back(
+            {{"id", each.id}, {"origin", each.origin}, {"kernel", each.kernel}});
     for (const Run& run : runs) list["runs"].push_back(toJson(run));
     for (const TimelineSummary& each : timelines) list["timelines"].push_back(timelineJson(each));
-    fmt::print("{}", json ? jsonText(list) + "\n" : formatTimelineList(runs, timelines));
+    fmt::print("{}", json ? jsonText(list) + "\n" : formatTraceList(runs, timelines, threadTraces));
 }
 
 void reportTimeline(const Timeline& timeline, const TraceArguments& arguments, bool json) {
@@ -127,8 +171,12 @@ int traceCommand(const TraceArguments& arguments, bool json) {
         reportTimeline(*timelineOfRunNumber(arguments.input, *arguments.run), arguments, json);
     } else if (arguments.show) {
         reportTimeline(*openTimeline(arguments.input, *arguments.show), arguments, json);
+    } else if (arguments.profile) {
+        reportThreadTrace(loadProfile(arguments.input, *arguments.profile), arguments, json);
     } else if (isHoneDatabase(arguments.input)) {
         listStoredTraces(arguments, json);
+    } else if (isThreadTrace(arguments.input)) {
+        reportThreadTrace(readThreadTrace(arguments.input), arguments, json);
     } else {
         const SharedTimeline timeline = readTimeline(arguments.input, showingProgress("reading"));
         reportTimeline(*timeline, arguments, json);

@@ -14,6 +14,7 @@ struct TraceArguments {
     /// What to show of a Hone database.
     std::optional<std::int64_t> run;
     std::optional<std::int64_t> show;
+    std::optional<std::int64_t> profile;
     /// A trace; or N or run:N, of the same database.
     std::string against;
     std::filesystem::path perfetto;

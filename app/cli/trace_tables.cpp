@@ -87,8 +87,8 @@ std::string formatBreakdownChanges(std::span<const BreakdownChange> changes, std
         });
 }
 
-std::string formatTimelineList(std::span<const Run> runs,
-                               std::span<const TimelineSummary> timelines) {
+std::string formatTraceList(std::span<const Run> runs, std::span<const TimelineSummary> timelines,
+                            std::span<const Profile> threadTraces) {
     std::vector<TextRow> rows;
     for (const Run& run : runs) {
         rows.push_back({fmt::format("--run {}", run.id), run.started,
@@ -99,7 +99,10 @@ std::string formatTimelineList(std::span<const Run> runs,
         rows.push_back({fmt::format("--show {}", each.id), each.started, timeCell(each.length),
                         fmt::format("{}: {} kernels", each.origin, each.kernels.count)});
     }
-    return rows.empty() ? "It holds no runs and no timelines.\n" : formatTable(rows);
+    for (const Profile& each : threadTraces)
+        rows.push_back({fmt::format("--profile {}", each.id), each.started, "",
+                        fmt::format("{}: {}", each.origin, nameCell(each.kernel))});
+    return rows.empty() ? "It holds no runs and no traces.\n" : formatTable(rows);
 }
 
 Json timelineJson(const TimelineSummary& summary) {

@@ -13,8 +13,11 @@ void addTraceOptions(CLI::App& command, TraceArguments& arguments) {
     command.add_option("--db", arguments.database, "Keep the trace in this database");
     CLI::Option* run =
         command.add_option("--run", arguments.run, "Of a database: this run's timeline");
-    command.add_option("--show", arguments.show, "Of a database: this imported timeline")
-        ->excludes(run);
+    CLI::Option* show =
+        command.add_option("--show", arguments.show, "Of a database: this imported timeline")
+            ->excludes(run);
+    command.add_option("--profile", arguments.profile, "Of a database: this imported thread trace")
+        ->excludes(run, show);
     command
         .add_option("--against", arguments.against,
                     "Compare with another trace, or with N or run:N of the same database")

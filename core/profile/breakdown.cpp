@@ -189,13 +189,13 @@ RawCycles rawTotals(const Listing& listing) {
 
 double tracedWaves(const Profile& profile) {
     if (profile.listing.unit != CostUnit::Cycles) return 0;
-    if (!profile.waves.traced.empty()) return static_cast<double>(profile.waves.traced.size());
     double ended = 0;
     for (const Instruction& instruction : profile.listing.instructions) {
         if (classOf(instruction.text) == InstructionClass::Exit && instruction.executions > 0)
             ended += instruction.executions;
     }
-    return ended;
+    // Wave files may be missing, and a wave may outlast the trace.
+    return std::max(ended, static_cast<double>(profile.waves.traced.size()));
 }
 
 std::string shortName(const SourcePlace& place) {

@@ -51,13 +51,18 @@ Finding partFinding(const Profile& profile, const CostSum& total, std::size_t pa
     const double cycles = total.parts[part];
     const std::uint32_t position = hotInstructions(listing, 1, part).front();
     const Instruction& hottest = listing.instructions[position];
-    Finding finding{
-        std::string(partWordings.at(part).topic),
-        fmt::format("Waves spend {:.0f}% of their cycles {}.", 100 * cycles / total.total,
-                    partWordings.at(part).activity),
-        fmt::format("That is {:.0f} of {:.0f} wave-cycles; '{}' at {:#x} has {:.0f}% of them.{}",
-                    cycles, total.total, hottest.text, hottest.address,
-                    100 * hottest.costs[part] / cycles, awaitedBy(profile, position))};
+    const double share = hottest.costs[part] / cycles;
+    Finding finding{std::string(partWordings.at(part).topic),
+                    fmt::format("Waves spend {:.0f}% of their cycles {}.",
+                                100 * cycles / total.total, partWordings.at(part).activity),
+                    fmt::format("That is {:.0f} of {:.0f} wave-cycles", cycles, total.total)};
+    constexpr double hotShare = 0.05;
+    if (share < hotShare) {
+        finding.evidence += ", spread over many instructions.";
+        return finding;
+    }
+    finding.evidence += fmt::format("; '{}' at {:#x} has {:.0f}% of them.{}", hottest.text,
+                                    hottest.address, 100 * share, awaitedBy(profile, position));
     if (const SourcePlace* place = placeOf(hottest)) finding.line = *place;
     return finding;
 }

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "backends/cupti/profiler.h"
+
 namespace hone {
 namespace {
 
@@ -27,7 +29,8 @@ Backend& backendFor(Api api) {
     return **std::ranges::find(allBackends(), api, &Backend::api);
 }
 
-std::unique_ptr<Profiler> openProfiler(Device& /*device*/, const DeviceInfo& info) {
+std::unique_ptr<Profiler> openProfiler(Device& device, const DeviceInfo& info) {
+    if (info.api == Api::Cuda) return cupti::makeProfiler(device, info);
     throw ProbeRefused(fmt::format("Hone cannot read the counters of {}", info.id));
 }
 

@@ -8,7 +8,6 @@
 #include "backends/gpu/device.h"
 
 namespace hone::cuda {
-namespace {
 
 const Driver& loadedDriver() {
     static const Driver driver = [] {
@@ -20,6 +19,8 @@ const Driver& loadedDriver() {
     }();
     return driver;
 }
+
+namespace {
 
 DeviceInfo describeDevice(const Driver& driver, int ordinal) {
     CUdevice device = 0;

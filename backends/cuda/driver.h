@@ -22,6 +22,7 @@ struct Driver {
     HONE_FUNCTION(cuDeviceTotalMem);
     HONE_FUNCTION(cuDevicePrimaryCtxRetain);
     HONE_FUNCTION(cuCtxSetCurrent);
+    HONE_FUNCTION(cuCtxGetCurrent);
     HONE_FUNCTION(cuMemAlloc);
     HONE_FUNCTION(cuMemFree);
     HONE_FUNCTION(cuMemHostAlloc);
@@ -73,6 +74,9 @@ struct Driver {
         throw Failure(text != nullptr ? text : "CUDA error " + std::to_string(result));
     }
 };
+
+/// Throws Error where there is none.
+const Driver& loadedDriver();
 
 std::unique_ptr<gpu::Runtime> openRuntime(const Driver& driver, int ordinal);
 

@@ -28,13 +28,8 @@ struct Nvrtc {
 
 Nvrtc loadNvrtc(int newestMajor) {
     for (int major = std::min(newestMajor, newestNvrtc); major >= oldestNvrtc; --major) {
-        const std::string file = fmt::format("libnvrtc.so.{}", major);
-        for (const std::filesystem::path& folder : toolkitFolders()) {
-            for (const char* lib : {"lib64", "lib"}) {
-                if (const auto library = Library::open(folder / lib / file)) return {*library};
-            }
-        }
-        if (const auto library = Library::open(file)) return {*library};
+        if (const auto library = openToolkitLibrary(fmt::format("libnvrtc.so.{}", major)))
+            return {*library};
     }
     throw Error(fmt::format(
         "CUDA: found no NVRTC for this driver, which runs CUDA {} and older (Hone needs 12 or 13). "
@@ -45,7 +40,7 @@ Nvrtc loadNvrtc(int newestMajor) {
 class NvrtcCompiler final : public Compiler {
 public:
     explicit NvrtcCompiler(const DeviceInfo& device)
-        : m_api(loadNvrtc(std::stoi(device.compiler.substr(namePrefix.size())))),
+        : m_api(loadNvrtc(majorVersionOf(device))),
           m_compiler(m_api.library, "nvrtc", "CUBIN", "PTX"),
           m_target(device.target) {
         const auto [major, minor] = m_api.version();
@@ -91,6 +86,19 @@ std::vector<std::filesystem::path> toolkitFolders() {
     }
     folders.insert(folders.end(), {HONE_CUDA_ROOT, "/usr/local/cuda"});
     return folders;
+}
+
+std::optional<Library> openToolkitLibrary(const std::string& file) {
+    for (const std::filesystem::path& folder : toolkitFolders()) {
+        for (const char* lib : {"lib64", "lib", "extras/CUPTI/lib64"}) {
+            if (const auto library = Library::open(folder / lib / file)) return library;
+        }
+    }
+    return Library::open(file);
+}
+
+int majorVersionOf(const DeviceInfo& device) {
+    return std::stoi(device.compiler.substr(namePrefix.size()));
 }
 
 std::vector<std::string> optionsFor(const Build& build, const std::string& target) {

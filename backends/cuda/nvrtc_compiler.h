@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "backends/library.h"
 #include "core/measure/device.h"
 
 namespace hone::cuda {
@@ -10,6 +11,11 @@ inline constexpr int newestNvrtc = 13;
 
 /// Where a CUDA toolkit may be, the preferred first. They need not exist.
 std::vector<std::filesystem::path> toolkitFolders();
+
+/// From a toolkit, or else from wherever the loader finds it.
+std::optional<Library> openToolkitLibrary(const std::string& file);
+/// Of the CUDA toolkit that compiles for it.
+int majorVersionOf(const DeviceInfo& device);
 
 /// The build's own options, and those that both NVRTC and nvcc need beside them.
 std::vector<std::string> optionsFor(const Build& build, const std::string& target);

@@ -43,13 +43,21 @@ void Prober::probe(const Trial& trial, Measurement& measurement) {
         if (!trial.sampling.warmCache) m_workspace.flushCache();
     };
     attempt(probes.energy, "Energy", [&](double time) { measureEnergy(trial, time, measurement); });
-    attempt(!probes.counters.empty(), "Counters", [&](double /*time*/) {
-        measurement.counters = profiler().count(m_workspace.bind(launch), probes.counters,
-                                                probes.countersAreOptional, prepare);
+    const bool isCold = !trial.sampling.warmCache;
+    attempt(!probes.counters.empty(), "Counters", [&](double time) {
+        const auto bind = [&] { return m_workspace.bind(launch); };
+        measurement.counters = profiler().count({bind, prepare, isCold, time}, probes.counters,
+                                                probes.countersAreOptional);
     });
     attempt(probes.instructions, "Stalls", [&](double time) {
-        measurement.listing =
-            std::make_shared<Listing>(profiler().sample(m_workspace.bind(launch), time, prepare));
+        // A device loads an image once for each hash.
+        Launch fresh = launch;
+        fresh.binary.imageHash.low += std::chrono::steady_clock::now().time_since_epoch().count();
+        const auto bind = [&] { return m_workspace.bind(fresh); };
+        SampledInstructions sampled =
+            profiler().sample({bind, prepare, isCold, time}, measurement.notes);
+        measurement.listing = std::make_shared<Listing>(std::move(sampled.listing));
+        if (probes.counters.empty()) measurement.counters = std::move(sampled.counters);
     });
 }
 

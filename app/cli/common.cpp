@@ -5,6 +5,9 @@
 #include <algorithm>
 #include <csignal>
 
+#include "core/exchange/csv.h"
+#include "core/space/space.h"
+
 namespace hone::cli {
 
 LoadOptions loadOptions(const ProjectArguments& project) {
@@ -30,6 +33,28 @@ std::pair<std::string, std::string> splitSetting(const std::string& setting,
         throw InputError(fmt::format("{} takes NAME=VALUE, not '{}'", option, setting));
     return {std::string(trimmed(setting.substr(0, equals))),
             std::string(trimmed(setting.substr(equals + 1)))};
+}
+
+Configuration chooseConfiguration(const Kernel& kernel, const std::vector<std::string>& settings,
+                                  std::optional<Configuration> preferred) {
+    std::vector<std::string> names;
+    for (const Parameter& parameter : kernel.parameters) names.push_back(parameter.name);
+    std::vector<Expression> constraints = kernel.constraints;
+    for (const std::string& setting : settings) {
+        const auto [name, text] = splitSetting(setting, "--set");
+        const std::size_t at = std::ranges::find(names, name) - names.begin();
+        if (at == names.size())
+            throw InputError({"--set"}, fmt::format("there is no parameter '{}'{}", name,
+                                                    suggestion(name, names)));
+        const std::uint32_t position = findValue(kernel.parameters[at], text, {"--set"});
+        if (preferred) (*preferred)[at] = position;
+        constraints.emplace(
+            constraints.begin(),
+            fmt::format("{} == {}", name, kernel.parameters[at].values[position].literal()),
+            Location{"--set"});
+    }
+    const Space space(kernel.parameters, constraints, kernel.constants);
+    return preferred && space.contains(*preferred) ? *preferred : space.enumerate()().value();
 }
 
 std::vector<std::string> chooseDevices(const std::vector<std::string>& named) {

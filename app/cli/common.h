@@ -13,6 +13,10 @@ Kernel openKernel(const ProjectArguments& project, bool spaceOnly = false);
 std::pair<std::string, std::string> splitSetting(const std::string& setting,
                                                  std::string_view option);
 
+/// `preferred` with the settings applied or, if that is not valid, the first valid one with them.
+Configuration chooseConfiguration(const Kernel& kernel, const std::vector<std::string>& settings,
+                                  std::optional<Configuration> preferred);
+
 /// From now on, Ctrl-C and SIGTERM stop it.
 Control& interruptibleControl();
 

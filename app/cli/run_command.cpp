@@ -1,43 +1,17 @@
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "app/cli/common.h"
 #include "app/cli/summary.h"
 #include "core/base/files.h"
 #include "core/data/npy.h"
-#include "core/exchange/csv.h"
 #include "core/exchange/json_values.h"
 #include "core/schedule/inspect.h"
 #include "core/schedule/run_once.h"
-#include "core/space/space.h"
 
 namespace hone::cli {
 namespace {
-
-/// The default with the settings applied or, if that is not valid, the first valid one with them.
-Configuration chooseConfiguration(const Kernel& kernel, const std::vector<std::string>& settings) {
-    std::vector<std::string> names;
-    for (const Parameter& parameter : kernel.parameters) names.push_back(parameter.name);
-    std::vector<Expression> constraints = kernel.constraints;
-    std::optional<Configuration> preferred = kernel.defaultConfiguration;
-    for (const std::string& setting : settings) {
-        const auto [name, text] = splitSetting(setting, "--set");
-        const std::size_t at = std::ranges::find(names, name) - names.begin();
-        if (at == names.size())
-            throw InputError({"--set"}, fmt::format("there is no parameter '{}'{}", name,
-                                                    suggestion(name, names)));
-        const std::uint32_t position = findValue(kernel.parameters[at], text, {"--set"});
-        if (preferred) (*preferred)[at] = position;
-        constraints.emplace(
-            constraints.begin(),
-            fmt::format("{} == {}", name, kernel.parameters[at].values[position].literal()),
-            Location{"--set"});
-    }
-    const Space space(kernel.parameters, constraints, kernel.constants);
-    return preferred && space.contains(*preferred) ? *preferred : space.enumerate()().value();
-}
 
 void saveBuffers(const RunOutcome& outcome, NamedBuffers& buffers,
                  const std::filesystem::path& folder) {
@@ -83,7 +57,8 @@ int compileOnly(const Kernel& kernel, const Configuration& configuration,
 
 int runCommand(const RunArguments& arguments, bool json) {
     const Kernel kernel = openKernel(arguments.project);
-    const Configuration configuration = chooseConfiguration(kernel, arguments.settings);
+    const Configuration configuration =
+        chooseConfiguration(kernel, arguments.settings, kernel.defaultConfiguration);
     if (!arguments.target.empty() || arguments.assembly)
         return compileOnly(kernel, configuration, arguments, json);
     RunOutcome outcome =

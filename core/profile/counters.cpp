@@ -30,10 +30,9 @@ double weightOf(const Counters& launch, std::string_view name) {
 
 std::span<const HardwareUnit> hardwareUnits() {
     static constexpr auto units = std::to_array<HardwareUnit>({
-        {"device memory", "dram__throughput.avg.pct_of_peak_sustained_elapsed", true},
+        deviceMemory,
         {"the L2 cache", "lts__throughput.avg.pct_of_peak_sustained_elapsed", true},
-        {"the L1 cache and shared memory", "l1tex__throughput.avg.pct_of_peak_sustained_elapsed",
-         true},
+        {"L1 and shared memory", "l1tex__throughput.avg.pct_of_peak_sustained_elapsed", true},
         {"instruction issue", "sm__issue_active.avg.pct_of_peak_sustained_elapsed"},
         {"the FMA pipe", "sm__pipe_fma_cycles_active.avg.pct_of_peak_sustained_elapsed"},
         {"the integer and logic pipe",

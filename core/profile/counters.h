@@ -45,6 +45,8 @@ struct HardwareUnit {
     const char* counter;
     bool isMemory = false;
 };
+inline constexpr HardwareUnit deviceMemory{
+    "device memory", "dram__throughput.avg.pct_of_peak_sustained_elapsed", true};
 std::span<const HardwareUnit> hardwareUnits();
 
 /// NVIDIA's counters that fit one pass, for every configuration of a search.

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "core/measure/metric.h"
+#include "core/profile/breakdown.h"
 #include "core/profile/counters.h"
 #include "core/profile/stalls.h"
 
@@ -75,6 +75,11 @@ private:
         return most;
     }
 
+    /// All traffic to device memory crosses the L2 cache, whose load is then about as high.
+    [[nodiscard]] bool streams() const {
+        return counted(deviceMemory.counter) >= 0.8 * m_memory.percent;
+    }
+
     [[nodiscard]] bool isLatencyBound() const {
         return m_memory.percent < saturatedPercent && m_arithmetic.percent < saturatedPercent;
     }
@@ -84,16 +89,16 @@ private:
     }
 
     [[nodiscard]] std::optional<SourcePlace> hotLine() const {
-        return heaviestLine(m_profile, [&](std::size_t at) {
-            const std::vector<double>& costs = m_profile.listing.instructions[at].costs;
-            return std::reduce(costs.begin(), costs.end());
+        return heaviestLine(m_profile.listing, [&](std::size_t at) {
+            return totalOf(m_profile.listing.instructions[at]);
         });
     }
 
     [[nodiscard]] std::optional<SourcePlace> lineOfExcess(const char* name,
                                                           const char* ideal) const {
-        return heaviestLine(
-            m_profile, [&](std::size_t at) { return countedAt(at, name) - countedAt(at, ideal); });
+        return heaviestLine(m_profile.listing, [&](std::size_t at) {
+            return countedAt(at, name) - countedAt(at, ideal);
+        });
     }
 
     /// A sentence with a space before it, or nothing.
@@ -113,9 +118,13 @@ private:
     }
 
     void findLimiter() {
-        const std::string evidence = fmt::format(
-            "The highest loads are {:.0f}% of peak on {}, and {:.0f}% on {}.{}", m_memory.percent,
-            m_memory.unit->label, m_arithmetic.percent, m_arithmetic.unit->label, mainStall());
+        std::string evidence = "Of their peaks, it uses";
+        for (const HardwareUnit& unit : hardwareUnits()) {
+            if (unit.isMemory && !std::isnan(counted(unit.counter)))
+                evidence += fmt::format(" {:.0f}% of {},", counted(unit.counter), unit.label);
+        }
+        evidence += fmt::format(" and {:.0f}% of {}.{}", m_arithmetic.percent,
+                                m_arithmetic.unit->label, mainStall());
         if (isLatencyBound()) {
             add("latency_bound", "It is bound by latency: no unit is near its peak.", evidence,
                 hotLine());
@@ -124,7 +133,9 @@ private:
                 fmt::format("It is bound by arithmetic: {}.", m_arithmetic.unit->label), evidence,
                 hotLine());
         } else {
-            add("memory_bound", fmt::format("It is bound by memory: {}.", m_memory.unit->label),
+            add("memory_bound",
+                fmt::format("It is bound by memory: {}.",
+                            (streams() ? deviceMemory : *m_memory.unit).label),
                 evidence, hotLine());
         }
     }
@@ -169,9 +180,7 @@ private:
         if (!(ideal > 0 && sectors >= 1.5 * ideal) || isArithmeticBound()) return;
         // Sectors that a cache serves cost nothing while device memory is the limit.
         const double moved = counted(counter::bytesRead) + counted(counter::bytesWritten);
-        if (m_memory.unit == &hardwareUnits().front() && !isLatencyBound() &&
-            moved <= 1.25 * sectorBytes * ideal)
-            return;
+        if (streams() && !isLatencyBound() && moved <= 1.25 * sectorBytes * ideal) return;
         add("uncoalesced", "The threads of a warp reach for scattered addresses in global memory.",
             fmt::format("They touch {:.1f} times as many 32-byte sectors as adjacent addresses "
                         "would.",
@@ -202,8 +211,9 @@ private:
             std::isnan(percent)
                 ? ""
                 : fmt::format("{:.0f}% of the instructions load or store local memory.", percent);
-        const std::optional<SourcePlace> line = heaviestLine(
-            m_profile, [&](std::size_t at) { return countedAt(at, counter::localSectors); });
+        const std::optional<SourcePlace> line =
+            heaviestLine(m_profile.listing,
+                         [&](std::size_t at) { return countedAt(at, counter::localSectors); });
         if (bytes > 0) {
             add("spills", "Its variables don't fit in registers, and spill to memory.",
                 fmt::format("The compiler spills {:.0f} bytes of each thread.{}{}", bytes,
@@ -221,7 +231,7 @@ private:
         if (!(threads < 0.75 * warpThreads)) return;
         add("divergence", "Warps run with many of their threads idle.",
             fmt::format("An instruction runs for {:.1f} of 32 threads on average.", threads),
-            heaviestLine(m_profile, [&](std::size_t at) {
+            heaviestLine(m_profile.listing, [&](std::size_t at) {
                 return warpThreads * countedAt(at, counter::executions) -
                        countedAt(at, counter::threadExecutions);
             }));
@@ -235,7 +245,7 @@ private:
         add("dependent_chain",
             "Each instruction needs the result of the one before, and too few warps fill the gaps.",
             fmt::format("That is {:.0f}% of the samples.", 100 * share),
-            heaviestLine(m_profile,
+            heaviestLine(m_profile.listing,
                          [&](std::size_t at) { return listing.instructions[at].costs.at(part); }));
     }
 

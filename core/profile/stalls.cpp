@@ -2,19 +2,16 @@
 
 #include <algorithm>
 
+#include "core/profile/breakdown.h"
+
 namespace hone {
 
 std::map<std::string, double> sharesOfParts(const Listing& listing) {
     std::map<std::string, double> shares;
-    double total = 0;
-    for (const Instruction& instruction : listing.instructions) {
-        for (std::size_t part = 0; part < instruction.costs.size(); ++part) {
-            if (instruction.costs[part] <= 0) continue;
-            shares[listing.parts.at(part)] += instruction.costs[part];
-            total += instruction.costs[part];
-        }
+    const CostSum sum = totalCost(listing);
+    for (std::size_t part = 0; part < sum.parts.size(); ++part) {
+        if (sum.parts[part] > 0) shares[listing.parts[part]] = sum.parts[part] / sum.total;
     }
-    for (auto& [name, share] : shares) share /= total;
     return shares;
 }
 
@@ -39,18 +36,13 @@ std::string_view meaningOfStall(std::string_view part) {
     return found != meanings.end() ? found->second : "";
 }
 
-std::optional<SourcePlace> heaviestLine(const Profile& profile,
+std::optional<SourcePlace> heaviestLine(const Listing& listing,
                                         const std::function<double(std::size_t)>& weigh) {
     std::map<std::pair<std::string_view, int>, double> weights;
-    for (std::size_t at = 0; at < profile.listing.instructions.size(); ++at) {
-        const std::vector<SourcePlace>& frames = profile.listing.instructions[at].lines;
+    for (std::size_t at = 0; at < listing.instructions.size(); ++at) {
+        const SourcePlace* place = placeOf(listing.instructions[at]);
         const double weight = weigh(at);
-        if (frames.empty() || !(weight > 0)) continue;
-        const auto own = std::ranges::find_if(frames, [&](const SourcePlace& frame) {
-            return std::ranges::count(profile.sources, frame.file, &SourceFile::path) > 0;
-        });
-        const SourcePlace& place = own != frames.end() ? *own : frames.back();
-        weights[{place.file, place.line}] += weight;
+        if (place != nullptr && weight > 0) weights[{place->file, place->line}] += weight;
     }
     if (weights.empty()) return {};
     const auto& [file, line] = std::ranges::max_element(weights, {}, [](const auto& entry) {

@@ -1,0 +1,146 @@
+#!/usr/bin/env python3
+"""Holds `hone profile` on a CUDA device against Nsight Compute, and against planted faults.
+
+Each kernel of tests/cases/planted has one fault. Hone must name it and its line, and no other
+fault, and must count the bytes and instructions that ncu counts in a program of its own. Each given
+project is then tuned with and without counters, which must not change its times, and its winner
+is profiled.
+"""
+
+import argparse
+import csv
+import json
+import statistics
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+PLANTED = Path(__file__).resolve().parent.parent / "cases/planted"
+ELEMENTS = 2**26
+# Each kernel's fault, blocks and threads of a block, as in the project.
+KERNELS = {
+    "strided": ("uncoalesced", ELEMENTS // 256, 256),
+    "banks": ("bank_conflicts", ELEMENTS // 1024, 1024),
+    "spills": ("spills", ELEMENTS // 1024, 1024),
+    "chain": ("dependent_chain", 132, 128),
+}
+FAULTS = {fault for fault, _, _ in KERNELS.values()} | {"divergence", "local_memory"}
+COUNTERS = ["dram__bytes_read.sum", "dram__bytes_write.sum", "smsp__inst_executed.sum"]
+PROGRAM = """{includes}
+__global__ void fill(float* x) {{
+    const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+    x[i] = i * 2654435761u / 4294967296.0f;
+}}
+int main() {{
+    const int n = {elements};
+    float *x, *y;
+    cudaMalloc(&x, n * sizeof(float));
+    cudaMalloc(&y, n * sizeof(float));
+    fill<<<n / 256, 256>>>(x);
+    {launches}
+    return cudaDeviceSynchronize();
+}}
+"""
+
+
+def output_of(*words: object) -> str:
+    command = [str(word) for word in words]
+    return subprocess.run(command, stdout=subprocess.PIPE, check=True, text=True).stdout
+
+
+def ask(*words: object) -> Any:
+    return json.loads(output_of(*words))
+
+
+def counted_by_ncu(folder: Path) -> dict[tuple[str, str], float]:
+    source = folder / "planted.cu"
+    source.write_text(
+        PROGRAM.format(
+            includes="\n".join(f'#include "{PLANTED / name}.cu"' for name in KERNELS),
+            elements=ELEMENTS,
+            launches="".join(
+                f"{name}<<<{blocks}, {threads}>>>(y, x, n);"
+                for name, (_, blocks, threads) in KERNELS.items()
+            ),
+        )
+    )
+    output_of("nvcc", "-arch=native", source, "-o", folder / "planted")
+    options = ["--clock-control", "none", "--csv", "--print-units", "base"]
+    table = output_of("ncu", *options, "--metrics", ",".join(COUNTERS), folder / "planted")
+    return {
+        (row["Kernel Name"], row["Metric Name"]): float(row["Metric Value"].replace(",", ""))
+        for row in csv.DictReader(line for line in table.splitlines() if line.startswith('"'))
+    }
+
+
+def show(profile: Any) -> None:
+    for finding in profile["findings"]:
+        print(f"  {finding['topic']} {finding['place'] or ''}: {finding['evidence']}")
+    for note in profile["notes"]:
+        print(f"  note: {note}")
+
+
+def names_the_fault(name: str, profile: Any) -> bool:
+    lines = (PLANTED / f"{name}.cu").read_text().splitlines()
+    marked = next(at for at, line in enumerate(lines, 1) if line.endswith("// the fault"))
+    found = {f["topic"]: f["place"] for f in profile["findings"] if f["topic"] in FAULTS}
+    good = found == {KERNELS[name][0]: {"file": f"{name}.cu", "line": marked}}
+    print(f"{name}, with its fault in line {marked}: {'right' if good else 'WRONG'}")
+    show(profile)
+    return good
+
+
+def agrees(counter: str, own: float, theirs: float) -> bool:
+    gap = own / theirs - 1
+    good = abs(gap) <= 0.02
+    print(f"  {counter:26} {own:15,.0f}  ncu {theirs:15,.0f} {gap:+8.2%}  {'' if good else 'OFF'}")
+    return good
+
+
+def leaves_times_alone(hone: Path, project: Path, database: Path, budget: int) -> bool:
+    search = ["--strategy", "random", "--budget", budget, "--db", database, "--fresh", "--json"]
+    # The first run fills the binary cache.
+    _, plain, counted = (
+        ask(hone, "tune", project, *search, *extra)["run"] for extra in ([], [], ["--counters"])
+    )
+    times = []
+    for run in (plain, counted):
+        export = ask(hone, "export", database, "--format", "json", "--run", run["id"])
+        rows = export["runs"][0]["results"]
+        times.append({str(row["parameters"]): row["time_ms"] for row in rows if row["time_ms"]})
+    shift: float = statistics.median(times[1][key] / times[0][key] - 1 for key in times[0])
+    print(
+        f"{project.name}: {budget} configurations in {plain['seconds']:.2f} s, and with counters "
+        f"in {counted['seconds']:.2f} s, which shift the times by {shift:+.2%}"
+    )
+    show(ask(hone, "profile", project, "--db", database, "--json"))
+    return abs(shift) <= 0.005
+
+
+def main() -> int:
+    default = Path(__file__).resolve().parent / "../../build/release/bin/hone"
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("projects", nargs="*", type=Path)
+    parser.add_argument("--hone", type=Path, default=default)
+    parser.add_argument("--db", type=Path, help="keep the runs and profiles here")
+    parser.add_argument("--budget", type=int, default=100, help="configurations of each project")
+    settings = parser.parse_args()
+    hone = settings.hone.resolve()
+    verdicts = []
+    with tempfile.TemporaryDirectory() as folder:
+        database = settings.db or Path(folder) / "profiles.hone.db"
+        theirs = counted_by_ncu(Path(folder))
+        for name in KERNELS:
+            words = [PLANTED / "planted.hone.toml", "--kernel", name, "--db", database, "--json"]
+            profile = ask(hone, "profile", *words)
+            verdicts.append(names_the_fault(name, profile))
+            verdicts += [agrees(c, profile["counters"][c], theirs[name, c]) for c in COUNTERS]
+        for project in settings.projects:
+            verdicts.append(leaves_times_alone(hone, project, database, settings.budget))
+    return 0 if all(verdicts) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

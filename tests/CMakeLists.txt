@@ -31,6 +31,8 @@ hone_add_tests(cli Catch2::Catch2WithMain)
 add_dependencies(test_backends hone amd_double)
 add_dependencies(test_cli hone amd_double)
 
+add_subdirectory(sensors)
+
 hone_sources(amd_double_sources rocm/double)
 add_library(amd_double MODULE ${amd_double_sources})
 target_include_directories(amd_double PRIVATE ${PROJECT_SOURCE_DIR})

@@ -44,6 +44,13 @@ Measurement Runner::run(const Trial& trial) {
 
 void Runner::measure(const Trial& trial, Measurement& measurement) {
     m_workspace.beginTrial();
+    for (const BoundArgument& argument : trial.launch.arguments) {
+        const Argument& definition = argument.definition;
+        if (trial.wantInputs && (argument.onDevice() || definition.fill.kind != Fill::Kind::None))
+            measurement.inputs[definition.name] =
+                m_workspace.content(argument, trial.launch).text();
+    }
+    if (trial.sampling.count == 0U) return;
     std::optional<Sample> first;
     if (trial.check || !trial.sampling.count) first = check(trial, measurement);
     if (measurement.status != Status::Ok) return;
@@ -81,11 +88,9 @@ Sample Runner::check(const Trial& trial, Measurement& measurement) {
     const Sample first = m_sampler.runFresh(trial, candidate, calls);
     if (trial.check) m_checker.judge(trial, measurement);
     for (const BoundArgument& argument : candidate.arguments) {
-        const Argument& definition = argument.definition;
-        if (trial.wantInputs && (argument.onDevice() || definition.fill.kind != Fill::Kind::None))
-            measurement.inputs[definition.name] = m_workspace.content(argument, candidate).text();
         if (trial.wantOutputs && argument.isWritten())
-            measurement.outputs[definition.name] = m_workspace.download(argument, candidate).text();
+            measurement.outputs[argument.definition.name] =
+                m_workspace.download(argument, candidate).text();
     }
     if (measurement.status == Status::Wrong) restoreAll(candidate);
     measurement.seconds[1] = watch.lap().count();

@@ -47,8 +47,11 @@ std::optional<Kernel> narrowClocks(const Kernel& kernel, const TuneOptions& opti
     const Parameter& clock = kernel.parameters[position];
     if (clock.values.size() <= sweptClocks) return {};
 
-    Kernel narrowed = kernel;
-    narrowed.energy = EnergyFor::All;
+    Kernel swept = kernel;
+    swept.energy = EnergyFor::All;
+    // So that its final round doesn't measure them all again.
+    swept.objective = builtinMetrics()[metric::Time].name;
+    swept.otherObjectives.clear();
     TuneOptions sweep = options;
     if (sweep.database.empty()) sweep.database = defaultDatabase(kernel.projectPath);
     sweep.configurations = sweepOf(kernel, position);
@@ -57,7 +60,7 @@ std::optional<Kernel> narrowClocks(const Kernel& kernel, const TuneOptions& opti
     sweep.timeBudget = Seconds(INFINITY);
     sweep.label += sweep.label.empty() ? "clock sweep" : ", clock sweep";
     TuneObserver unseen;
-    const Run run = tune(narrowed, sweep, unseen, control).run;
+    const Run run = tune(swept, sweep, unseen, control).run;
     if (run.state != RunState::Finished) return {};
     std::vector<ClockPoint> points;
     Store(sweep.database).forEachResult(run, [&](const Result& result) {
@@ -74,7 +77,7 @@ std::optional<Kernel> narrowClocks(const Kernel& kernel, const TuneOptions& opti
     if (kernel.objective != builtinMetrics()[metric::Energy].name ||
         !kernel.otherObjectives.empty())
         most = std::ranges::max(clocks);
-    narrowed.energy = kernel.energy;
+    Kernel narrowed = kernel;
     narrowed.constraints.emplace_back(fmt::format("{} <= {} <= {}", least, clock.name, most));
     narrowed.notes.push_back(
         fmt::format("By the clock sweep in run {}, only {} from {} to {} is worth trying.", run.id,

@@ -42,6 +42,20 @@ public:
     void killAfter(int device, int launches) {
         set("HIP_DOUBLE_DIES_" + std::to_string(device), std::to_string(launches));
     }
+    /// Gives hip:0 the sensors of tests/sensors/nvml_double.cpp, or those of amd_smi_double.cpp.
+    void addNvml() {
+        create_directories(folder() / "nvml");
+        create_symlink(binaryFolder() / "libnvml_double.so", folder() / "nvml/libnvidia-ml.so.1");
+        const char* before = std::getenv("LD_LIBRARY_PATH");
+        set("LD_LIBRARY_PATH",
+            (folder() / "nvml").string() + (before != nullptr ? ":" + std::string(before) : ""));
+    }
+    void addAmdSmi() const {
+        remove(folder() / "lib/libamd_smi.so.26");
+        create_symlink(binaryFolder() / "libamd_smi_double.so", folder() / "lib/libamd_smi.so.26");
+    }
+    /// Where the doubles keep their state.
+    [[nodiscard]] const std::filesystem::path& folder() const { return m_folder.path(); }
     /// Of a test's kernel, in all processes so far.
     [[nodiscard]] std::size_t launches(int device) const {
         return contentOf("launches-" + std::to_string(device)).size();

@@ -1,0 +1,6 @@
+foreach(double nvml_double amd_smi_double)
+    add_library(${double} MODULE ${double}.cpp)
+    target_include_directories(${double} PRIVATE ${PROJECT_SOURCE_DIR})
+    set_target_properties(${double} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+    add_dependencies(test_cli ${double})
+endforeach()

@@ -47,10 +47,15 @@ void addPeriods(std::span<const PowerPoint> points, std::vector<double>& periods
     std::vector<PowerPoint> updates = updatesOf(points, &PowerPoint::joules);
     if (updates.size() < 2) updates = updatesOf(points, &PowerPoint::watts);
     if (updates.size() < 2) return;
-    const std::size_t apart = std::min(farthest, updates.size() - 1);
+    std::vector<double> gaps;
+    for (std::size_t at = 1; at < updates.size(); ++at)
+        gaps.push_back(updates[at].seconds - updates[at - 1].seconds);
+    const double usual = medianOf(gaps);
+    const std::size_t apart = std::min(farthest, gaps.size());
     for (std::size_t at = apart; at < updates.size(); ++at) {
-        periods.push_back((updates[at].seconds - updates[at - apart].seconds) /
-                          static_cast<double>(apart));
+        // An update that repeats the value before it goes unseen.
+        const double span = updates[at].seconds - updates[at - apart].seconds;
+        periods.push_back(span / std::max(std::round(span / usual), static_cast<double>(apart)));
     }
 }
 
@@ -72,7 +77,7 @@ std::vector<double> byCounter(std::span<const PowerPoint> points, double period)
 
 /// The mean of the sampled power in each whole window.
 std::vector<double> bySamples(std::span<const PowerPoint> points, double period) {
-    // Power that repeats its value hides updates, so its period can seem much too long.
+    // Power that hardly changes seems to have a much longer period.
     const double length = std::clamp(std::fmax(period, 0), shortestWindow, 5 * shortestWindow);
     std::vector<double> windows;
     std::vector<double> inWindow;

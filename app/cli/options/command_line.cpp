@@ -28,6 +28,7 @@ CommandLine::CommandLine()
     addTuningCommands(*this);
     addSuiteCommand(*this);
     addProfileCommand(*this);
+    addStandaloneCommands(*this);
     addTraceCommand(*this);
     addExchangeCommands(*this);
 }

@@ -42,10 +42,13 @@ private:
 CLI::Validator wholeNumberFrom(std::int64_t least);
 void addProject(CLI::App& command, ProjectArguments& project);
 void addClockPermission(CLI::App& command, ProjectArguments& project);
+/// The options that choose one configuration.
+void addSubject(CLI::App& command, struct ProfileArguments& subject);
 
 void addTuningCommands(CommandLine& line);
 void addSuiteCommand(CommandLine& line);
 void addProfileCommand(CommandLine& line);
+void addStandaloneCommands(CommandLine& line);
 void addTraceCommand(CommandLine& line);
 void addExchangeCommands(CommandLine& line);
 

@@ -13,9 +13,8 @@ namespace {
 using Code = std::span<const Instruction>;
 
 Code codeOf(const Listing& listing, std::uint32_t function) {
-    const auto range =
-        std::ranges::equal_range(listing.instructions, function, {}, &Instruction::function);
-    return {range.begin(), range.end()};
+    return {std::ranges::lower_bound(listing.instructions, function, {}, &Instruction::function),
+            std::ranges::upper_bound(listing.instructions, function, {}, &Instruction::function)};
 }
 
 /// Where `all` starts a function with this name and code, if it does.

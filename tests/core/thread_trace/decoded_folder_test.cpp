@@ -215,7 +215,7 @@ TEST_CASE("files that are missing or don't fit together are refused") {
     for (const std::string name : {"filenames.json", "code.json", "se0_sm2_sl3_wv0.json"}) {
         TraceFiles files = smallTrace();
         files.erase(name);
-        CHECK_THAT(refusalOf(files), Contains(name + ": this file is missing"));
+        CHECK_THAT(refusalOf(files), Contains(name + ": cannot read it: No such file"));
     }
     const std::string wave = "se0_sm2_sl3_wv0.json";
     CHECK_THAT(refusalOf(editedTrace(wave, "0,8,4]", "0,8,77]")), Contains("line 77"));

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/base/files.h"
+
 namespace hone::test {
 
 TraceFiles smallTrace() {
@@ -32,9 +34,12 @@ TraceFiles smallTrace() {
 
 std::filesystem::path writeTrace(TempFolder& parent, const TraceFiles& files,
                                  const std::string& name) {
+    std::filesystem::path folder = parent.path() / name;
+    create_directories(folder);
+    // Tests write thousands of these files, and TempFolder::write() waits for the disk.
     for (const auto& [file, content] : files)
-        parent.write(std::filesystem::path(name) / file, content);
-    return parent.path() / name;
+        writeFile(folder / file, content, Durability::Unsynced);
+    return folder;
 }
 
 void replaceIn(std::string& text, std::string_view old, std::string_view with) {

@@ -11,7 +11,7 @@ namespace {
 
 Profile readTable(std::string_view text) {
     TempFolder folder;
-    return readThreadTrace(folder.write("stats.csv", text));
+    return readThreadTrace(writeTrace(folder, {{"stats.csv", std::string(text)}}) / "stats.csv");
 }
 
 /// From instructions of four bytes, each with its "hits,latency,stall,idle".

@@ -74,4 +74,8 @@ if(HONE_GUI)
     target_link_libraries(window_speed PRIVATE hone_window Qt6::Test)
     target_compile_options(window_speed PRIVATE -O2)
     add_dependencies(window_speed hone)
+
+    add_executable(timeline_speed benchmarks/timeline_speed.cpp)
+    target_link_libraries(timeline_speed PRIVATE hone_views)
+    target_compile_options(timeline_speed PRIVATE -O2)
 endif()

@@ -117,7 +117,7 @@ void InteractiveCanvas::moveTo(const QRectF& pixels) {
     const Region target = regionOf(pixels);
     xAxis->setRange(target.x.low, target.x.high);
     yAxis->setRange(target.y.low, target.y.high);
-    replot(rpQueuedReplot);
+    if (!m_intents.followsPromptly) replot(rpQueuedReplot);
     m_intents.moved();
 }
 

@@ -18,6 +18,8 @@ public:
         /// A click on a result or on nothing; `toggle` with Ctrl.
         std::function<void(std::optional<Row> row, bool toggle)> picked;
         std::function<void(const Region&)> brushed;
+        /// A new figure follows each move at once, so the old one needn't be drawn in between.
+        bool followsPromptly = false;
     };
 
     explicit InteractiveCanvas(Intents intents);

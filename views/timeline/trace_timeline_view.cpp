@@ -39,6 +39,7 @@ TraceTimelineView::TraceTimelineView()
                   m_canvas->xAxis->setRange(region.x.low - margin, region.x.high + margin);
                   followCanvas();
               },
+          .followsPromptly = true,
       })),
       m_breakdown(new BreakdownView([this](const QString& text) { emit failed(text); })),
       m_whenSeen(*this, [this] { startLoading(); }),

@@ -1,57 +1,13 @@
 #include <fmt/core.h>
-#include <rapidjson/error/en.h>
-#include <rapidjson/reader.h>
 
 #include <charconv>
 #include <set>
-#include <utility>
 
 #include "core/trace/timeline/importers.h"
-
-namespace hone {
-
-/// A TraceFile as RapidJSON reads it: a letter at a time, with NULs after the end.
-struct JsonLetters {
-    using Ch = char;
-    TraceFile* file;
-    const char* at;
-    const char* end;
-    /// Of `end`, from the start of the text.
-    std::size_t offset;
-
-    // NOLINTBEGIN(readability-identifier-naming,readability-convert-member-functions-to-static)
-    [[nodiscard]] char Peek() const { return *at; }
-    [[nodiscard]] std::size_t Tell() const { return offset - (end - at); }
-    char Take() {
-        const char letter = *at++;
-        if (at >= end) [[unlikely]] {
-            const std::string_view block = file->nextBlock();
-            at = block.data();
-            end = at + block.size();
-            offset += block.size();
-        }
-        return letter;
-    }
-    // Only parsing in place would call these.
-    char* PutBegin() { return nullptr; }
-    void Put(char /*letter*/) {}
-    std::size_t PutEnd(char* /*begin*/) { return 0; }
-    // NOLINTEND(readability-identifier-naming,readability-convert-member-functions-to-static)
-};
-
-}  // namespace hone
-
-/// Lets the parser keep its place in registers.
-template <>
-struct rapidjson::StreamTraits<hone::JsonLetters> {
-    static constexpr int copyOptimization = 1;
-};
+#include "core/trace/timeline/json_reader.h"
 
 namespace hone {
 namespace {
-
-/// The parser recurses.
-constexpr int deepestJson = 200;
 
 template <class Number>
 std::optional<Number> wholeText(std::string_view text) {
@@ -70,181 +26,170 @@ LaneKind kindOfCategory(std::string_view category) {
     return copies ? LaneKind::Copy : LaneKind::Span;
 }
 
-/// The fields of an event, as they are written.
+/// What Hone takes from an event, and from its arguments.
 struct ChromeEvent {
-    std::string phase, name, category, pid, tid, time, duration;
-    std::string givenName, labels, bytes, launches, busy;
-    /// The arguments, where it may be a counter.
-    std::vector<std::pair<std::string, std::string>> series;
+    JsonReader::Token phase, name, category, pid, tid, time, duration;
+    JsonReader::Token givenName, labels, bytes, launches, busy;
 
-    void clear() {
-        for (std::string* text : {&phase, &name, &category, &pid, &tid, &time, &duration,
-                                  &givenName, &labels, &bytes, &launches, &busy})
-            text->clear();
-        series.clear();
-    }
-
-    std::string* field(std::string_view key) {
+    JsonReader::Token* field(std::string_view key) {
         if (key == "ph") return &phase;
-        if (key == "name") return &name;
+        if (key == "ts") return &time;
         if (key == "cat") return &category;
         if (key == "pid") return &pid;
         if (key == "tid") return &tid;
-        if (key == "ts") return &time;
-        return key == "dur" ? &duration : nullptr;
+        if (key == "dur") return &duration;
+        return key == "name" ? &name : nullptr;
     }
 
-    std::string* argument(std::string_view key) {
-        const bool mayCount = phase.empty() || phase.front() == 'C';
+    JsonReader::Token* argument(std::string_view key) {
         if (key == "name") return &givenName;
         if (key == "labels") return &labels;
         if (key == "bytes") return &bytes;
         if (key == "burst_launches") return &launches;
-        if (key == "burst_busy_ns") return &busy;
-        return mayCount && series.size() < mostLanes ? &series.emplace_back(key, "").second
-                                                     : nullptr;
+        return key == "burst_busy_ns" ? &busy : nullptr;
     }
 };
 
-/// Hands whole events to the builder.
-class ChromeEvents {
+class ChromeReader {
 public:
-    explicit ChromeEvents(TimelineBuilder& builder) : m_builder(builder) {}
+    ChromeReader(TraceFile& file, TimelineBuilder& builder) : m_json(file), m_builder(builder) {}
 
-    void add(ChromeEvent& event) {
-        const char phase = event.phase.size() == 1 ? event.phase.front() : ' ';
-        if (std::string_view("XBECM").find(phase) == std::string_view::npos) return;
-        m_process.assign("process ").append(event.pid);
-        m_thread.assign("thread ").append(event.tid);
-        if (phase == 'M') return addName(event);
-        const std::int64_t time = timeOf(event.time, "ts");
-        if (phase == 'C') return addSamples(event, time);
-        if (phase == 'E') return m_builder.addEnd(laneOf(LaneKind::Span), time);
-        const auto lane = laneOf(kindOfCategory(event.category));
-        if (phase == 'B') return m_builder.addBegin(laneOf(LaneKind::Span), lane, event.name, time);
-        if (event.duration.empty()) return m_builder.addUnfinished();
-        m_builder.add(lane, event.name,
-                      {time, time + timeOf(event.duration, "dur"),
-                       wholeText<std::uint64_t>(event.bytes).value_or(0),
-                       wholeText<std::int64_t>(event.launches).value_or(0),
-                       wholeText<std::int64_t>(event.busy).value_or(0)});
+    /// False if it is JSON of another kind.
+    bool read() {
+        if (m_json.peek() == '[') {
+            // The format lets a program that dies leave the bare array open.
+            if (!m_json.elements([this] { readEvent(); }, true)) {
+                if (!m_isTrace) m_json.refuse("an event");
+                m_builder.note(
+                    "the list of events is not closed, so the trace may have been cut off");
+            }
+        } else {
+            m_json.members([this](JsonReader::Token key) {
+                if (m_json.raw(key) != "traceEvents" || m_json.peek() != '[') return m_json.skip();
+                m_isTrace = true;
+                m_json.elements([this] { readEvent(); });
+            });
+        }
+        if (!m_json.atEnd()) m_json.refuse("the end of the file");
+        return m_isTrace;
     }
 
 private:
-    static std::int64_t timeOf(std::string_view text, const char* key) {
+    struct KnownLane {
+        LaneKind kind = LaneKind::Counter;
+        std::string pid;
+        std::string tid;
+        TimelineBuilder::LaneId lane = 0;
+    };
+
+    void readEvent() {
+        if (m_json.peek() != '{') return m_json.skip();
+        m_json.release();
+        m_event = {};
+        m_arguments.clear();
+        m_json.members([this](JsonReader::Token key) {
+            if (JsonReader::Token* field = m_event.field(m_json.raw(key))) {
+                *field = m_json.value();
+            } else if (m_json.raw(key) == "args" && m_json.peek() == '{') {
+                m_json.members([this](JsonReader::Token name) { readArgument(name); });
+            } else {
+                m_json.value();
+            }
+        });
+        m_isTrace = m_isTrace || m_event.phase.size > 0;
+        try {
+            addEvent();
+        } catch (const InputError& error) {
+            throw InputError(m_json.locate(), error.cause());
+        }
+    }
+
+    void readArgument(JsonReader::Token key) {
+        const JsonReader::Token value = m_json.value();
+        m_arguments.emplace_back(key, value);
+        if (JsonReader::Token* known = m_event.argument(m_json.raw(key))) *known = value;
+    }
+
+    void addEvent() {
+        const char phase = m_event.phase.size == 1 ? m_json.raw(m_event.phase).front() : ' ';
+        if (phase == 'M') return addName();
+        if (phase != 'X' && phase != 'B' && phase != 'E' && phase != 'C') return;
+        const std::int64_t time = timeOf(m_event.time, "ts");
+        if (phase == 'C') return addSamples(time);
+        if (phase == 'E') return m_builder.addEnd(laneOf(LaneKind::Span), time);
+        const auto lane = laneOf(kindOfCategory(m_json.raw(m_event.category)));
+        const std::string_view name = m_json.text(m_event.name);
+        if (phase == 'B') return m_builder.addBegin(laneOf(LaneKind::Span), lane, name, time);
+        if (m_event.duration.size == 0) return m_builder.addUnfinished();
+        m_builder.add(
+            lane, name,
+            {time, time + timeOf(m_event.duration, "dur"), countOf<std::uint64_t>(m_event.bytes),
+             countOf<std::int64_t>(m_event.launches), countOf<std::int64_t>(m_event.busy)});
+    }
+
+    template <class Number>
+    [[nodiscard]] Number countOf(JsonReader::Token token) const {
+        return token.size == 0 ? 0 : wholeText<Number>(m_json.raw(token)).value_or(0);
+    }
+
+    [[nodiscard]] std::int64_t timeOf(JsonReader::Token token, const char* key) const {
+        const std::string_view text = m_json.raw(token);
         if (const auto time = parseMicroseconds(text)) return *time;
         if (text.empty()) throw InputError(fmt::format("an event has no '{}'", key));
         throw InputError(fmt::format("an event's '{}' is '{}', which is not a time in microseconds",
                                      key, shortName(text, 40)));
     }
 
+    std::string process() { return fmt::format("process {}", m_json.text(m_event.pid)); }
+    std::string thread() { return fmt::format("thread {}", m_json.text(m_event.tid)); }
+
     TimelineBuilder::LaneId laneOf(LaneKind kind) {
-        return m_builder.lane(kind, m_process, m_thread);
+        const std::string_view pid = m_json.raw(m_event.pid);
+        const std::string_view tid = m_json.raw(m_event.tid);
+        auto slot = static_cast<std::size_t>(kind);
+        for (const std::string_view part : {pid, tid}) {
+            for (const char letter : part) slot = slot * 11 + static_cast<unsigned char>(letter);
+        }
+        KnownLane& known = m_knownLanes[slot % m_knownLanes.size()];
+        if (known.kind != kind || known.pid != pid || known.tid != tid)
+            known = {kind, std::string(pid), std::string(tid),
+                     m_builder.lane(kind, process(), thread())};
+        return known.lane;
     }
 
-    void addName(const ChromeEvent& event) {
-        if (event.name == "thread_name")
-            m_builder.renameThread(m_process, m_thread, event.givenName);
+    void addName() {
+        const std::string_view what = m_json.raw(m_event.name);
+        const std::string_view name = m_json.text(m_event.givenName);
+        if (what == "thread_name") m_builder.renameThread(process(), thread(), name);
         // Kineto names every process after the program, and tells them apart by their labels.
-        if (event.name == "process_labels" && !event.labels.empty() &&
-            m_labelled.size() < mostLanes) {
-            m_labelled.insert(m_process);
-            m_builder.renameProcess(m_process, event.labels);
+        if (what == "process_labels" && m_event.labels.size > 0 && m_labelled.size() < mostLanes) {
+            m_labelled.insert(process());
+            m_builder.renameProcess(process(), m_json.text(m_event.labels));
         }
-        if (event.name == "process_name" && !m_labelled.contains(m_process))
-            m_builder.renameProcess(m_process, event.givenName);
+        if (what == "process_name" && !m_labelled.contains(process()))
+            m_builder.renameProcess(process(), name);
     }
 
-    void addSamples(ChromeEvent& event, std::int64_t time) {
-        if (!event.bytes.empty()) event.series.emplace_back("bytes", event.bytes);
-        for (const auto& [key, text] : event.series) {
-            const auto value = wholeText<double>(text);
+    void addSamples(std::int64_t time) {
+        const std::string_view counter = m_json.text(m_event.name);
+        for (const auto& [key, number] : m_arguments) {
+            const auto value = wholeText<double>(m_json.raw(number));
             if (!value) continue;
-            const bool plain = key == "value" || key == event.name;
-            const std::string name = plain ? event.name : event.name + " " + key;
-            m_builder.addSample(m_builder.lane(LaneKind::Counter, m_process, name), time, *value);
+            const std::string_view series = m_json.text(key);
+            const std::string name = series == "value" || series == counter
+                                         ? std::string(counter)
+                                         : fmt::format("{} {}", counter, series);
+            m_builder.addSample(m_builder.lane(LaneKind::Counter, process(), name), time, *value);
         }
     }
 
+    JsonReader m_json;
     TimelineBuilder& m_builder;
-    std::string m_process;
-    std::string m_thread;
-    std::set<std::string> m_labelled;
-};
-
-/// Picks the events out of the parser's tokens: those in the outermost array, or in `traceEvents`.
-class ChromeTokens : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, ChromeTokens> {
-public:
-    explicit ChromeTokens(TimelineBuilder& builder) : m_events(builder) {}
-
-    [[nodiscard]] bool isTrace() const { return m_isTrace; }
-    [[nodiscard]] bool isBetweenBareEvents() const { return m_depth == 1 && m_eventDepth == 2; }
-
-    // NOLINTBEGIN(readability-identifier-naming)
-    bool Key(const char* text, rapidjson::SizeType size, bool /*copy*/) {
-        const std::string_view key(text, size);
-        m_value = nullptr;
-        if (m_depth == m_eventDepth) {
-            m_value = m_event.field(key);
-            m_inArguments = key == "args";
-        } else if (m_depth == 1) {
-            m_eventsFollow = key == "traceEvents";
-        } else if (m_inArguments && m_depth == m_eventDepth + 1) {
-            m_value = m_event.argument(key);
-        }
-        return true;
-    }
-
-    /// Numbers come here too.
-    bool String(const char* text, rapidjson::SizeType size, bool /*copy*/) {
-        if (m_value != nullptr) std::exchange(m_value, nullptr)->assign(text, size);
-        return true;
-    }
-
-    bool StartObject() {
-        descend();
-        if (m_depth == m_eventDepth) m_event.clear();
-        return true;
-    }
-
-    bool EndObject(rapidjson::SizeType /*members*/) {
-        m_value = nullptr;
-        if (m_depth-- != m_eventDepth) return true;
-        m_inArguments = false;
-        m_isTrace = m_isTrace || !m_event.phase.empty();
-        m_events.add(m_event);
-        return true;
-    }
-
-    bool StartArray() {
-        descend();
-        if (m_depth == 1 || (m_depth == 2 && m_eventsFollow)) m_eventDepth = m_depth + 1;
-        m_isTrace = m_isTrace || m_eventsFollow;
-        return true;
-    }
-
-    bool EndArray(rapidjson::SizeType /*elements*/) {
-        if (--m_depth == m_eventDepth - 2) m_eventDepth = -1;
-        return true;
-    }
-    // NOLINTEND(readability-identifier-naming)
-
-private:
-    void descend() {
-        m_value = nullptr;
-        if (++m_depth > deepestJson)
-            throw InputError(fmt::format("its JSON is nested more than {} deep", deepestJson));
-    }
-
-    ChromeEvents m_events;
     ChromeEvent m_event;
-    /// Where the next string or number goes, if anywhere.
-    std::string* m_value = nullptr;
-    int m_depth = 0;
-    /// The depth of an event's own keys, while in the array of events.
-    int m_eventDepth = -1;
-    bool m_eventsFollow = false;
-    bool m_inArguments = false;
+    std::vector<std::pair<JsonReader::Token, JsonReader::Token>> m_arguments;
+    /// Spares most events the spelling out of their lane.
+    std::array<KnownLane, 512> m_knownLanes;
+    std::set<std::string> m_labelled;
     bool m_isTrace = false;
 };
 
@@ -272,46 +217,25 @@ std::optional<std::int64_t> parseMicroseconds(std::string_view text) {
     }
     if (whole.empty() || !text.empty() || !exponent) return std::nullopt;
 
-    const auto digitAt = [&](std::ptrdiff_t place) {
-        const std::ptrdiff_t decimal = place - std::ssize(whole);
-        if (place < 0 || decimal >= std::ssize(fraction)) return 0;
-        return (decimal < 0 ? whole[place] : fraction[decimal]) - '0';
-    };
-    const std::ptrdiff_t places = std::ssize(whole) + 3 + *exponent;
+    // The digits down to a nanosecond count, and the one after them rounds.
+    std::ptrdiff_t places = std::ssize(whole) + 3 + *exponent;
     std::int64_t time = 0;
-    for (std::ptrdiff_t place = 0; place < places; ++place) {
-        if (time >= latestTime / 10) return std::nullopt;
-        time = time * 10 + digitAt(place);
+    for (const std::string_view digits : {whole, fraction}) {
+        for (const char digit : digits) {
+            if (places > 0 && time >= latestTime / 10) return std::nullopt;
+            if (places > 0) time = time * 10 + (digit - '0');
+            if (places-- == 0 && digit >= '5') ++time;
+        }
     }
-    if (digitAt(places) >= 5) ++time;
+    for (; places > 0; --places) {
+        if (time >= latestTime / 10) return std::nullopt;
+        time *= 10;
+    }
     return negative ? -time : time;
 }
 
 void readChromeJson(TraceFile& file, TimelineBuilder& builder) {
-    const std::string_view first = file.block();
-    JsonLetters letters{&file, first.data(), first.data() + first.size(), first.size()};
-    ChromeTokens tokens(builder);
-    rapidjson::ParseResult result;
-    try {
-        result = rapidjson::Reader()
-                     .Parse<rapidjson::kParseNumbersAsStringsFlag | rapidjson::kParseNanAndInfFlag |
-                            rapidjson::kParseTrailingCommasFlag>(letters, tokens);
-    } catch (const InputError& error) {
-        if (!error.location().file.empty()) throw;
-        throw InputError(file.locate(letters.at), error.cause());
-    }
-    const bool atEnd = file.block().empty();
-    // The format lets a program that dies leave the bare array open.
-    if (result.IsError() && atEnd && tokens.isBetweenBareEvents() && tokens.isTrace()) {
-        builder.note("the list of events is not closed, so the trace may have been cut off");
-    } else if (result.IsError() && atEnd) {
-        throw InputError(file.locate(letters.at), "it is cut off: the JSON ends early");
-    } else if (result.IsError()) {
-        throw InputError(file.locate(letters.at),
-                         fmt::format("this is not valid JSON, at byte {}: {}", result.Offset() + 1,
-                                     rapidjson::GetParseError_En(result.Code())));
-    }
-    if (!tokens.isTrace()) {
+    if (!ChromeReader(file, builder).read()) {
         throw InputError({file.path()},
                          "this JSON is not a Chrome or Kineto trace: it has no 'traceEvents', and "
                          "is no list of events");

@@ -7,8 +7,8 @@
 namespace hone {
 namespace {
 
-constexpr std::size_t namesRemembered = 16'384;
-constexpr std::size_t namePageBytes = 1800;
+constexpr std::size_t nameSlots = 16'384;
+constexpr std::size_t namePageBytes = 3700;
 
 }  // namespace
 
@@ -21,12 +21,14 @@ void NameTable::Tally::add(const Tally& other) {
 }
 
 NameTable::NameTable(sqlite3* database)
-    : m_database(database), m_putPage(database, "INSERT INTO timeline_names VALUES (0, ?, ?)") {}
+    : m_database(database),
+      m_putPage(database, "INSERT INTO timeline_names VALUES (0, ?, ?)"),
+      m_recent(nameSlots) {}
 
 EventName NameTable::enter(LaneKind kind, std::string_view text) {
     Hash key = hashBytes(text);
     key.low ^= static_cast<std::uint64_t>(kind);
-    if (const auto found = m_recent.find(key); found != m_recent.end()) return found->second.name;
+    if (const Tally& slot = slotOf(key); slot.name.key == key) return slot.name;
     if (m_page.size() >= namePageBytes) writePage();
     packText(m_page, text);
     return remember({key, m_count++, kind}).name;
@@ -38,16 +40,29 @@ void NameTable::tally(const EventName& name, std::int64_t count, std::int64_t na
     remember(name).add({name, count, nanoseconds, each, each, bytes});
 }
 
+NameTable::Tally& NameTable::slotOf(const Hash& key) {
+    for (std::size_t at = key.high;; ++at) {
+        Tally& slot = m_recent[at % nameSlots];
+        if (slot.name.key == key || slot.name.key == Hash{}) return slot;
+    }
+}
+
 NameTable::Tally& NameTable::remember(const EventName& name) {
-    if (m_recent.size() > namesRemembered) forget();
-    return m_recent.try_emplace(name.key, Tally{name}).first->second;
+    if (m_remembered > nameSlots / 2) forget();
+    Tally& slot = slotOf(name.key);
+    if (slot.name.key != name.key) {
+        slot.name = name;
+        ++m_remembered;
+    }
+    return slot;
 }
 
 void NameTable::forget() {
-    for (const auto& [key, tally] : m_recent) {
-        if (tally.count > 0) m_forgotten.add(tally);
+    for (Tally& slot : m_recent) {
+        if (slot.count > 0) m_forgotten.add(slot);
+        slot = {};
     }
-    m_recent.clear();
+    m_remembered = 0;
 }
 
 void NameTable::writePage() {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <unordered_map>
-
 #include "core/base/hash.h"
 #include "core/trace/timeline/external_sort.h"
 #include "core/trace/timeline/timeline.h"
@@ -42,12 +40,14 @@ private:
         std::uint64_t bytes = 0;
 
         void add(const Tally& other);
-        bool operator<(const Tally& other) const { return name.key < other.name.key; }
-    };
-    struct LowBits {
-        std::size_t operator()(const Hash& key) const noexcept { return key.low; }
+        bool operator<(const Tally& other) const {
+            return std::tie(name.key.high, name.key.low) <
+                   std::tie(other.name.key.high, other.name.key.low);
+        }
     };
 
+    /// Where that key is, or else the free slot for it.
+    Tally& slotOf(const Hash& key);
     Tally& remember(const EventName& name);
     void forget();
     void writePage();
@@ -57,7 +57,9 @@ private:
     std::string m_page;
     std::uint32_t m_pageStart = 0;
     std::uint32_t m_count = 0;
-    std::unordered_map<Hash, Tally, LowBits> m_recent;
+    /// A hash table with open addressing. A free slot has a key of zeros.
+    std::vector<Tally> m_recent;
+    std::size_t m_remembered = 0;
     ExternalSort<Tally> m_forgotten;
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstring>
 #include <string>
 #include <utility>
@@ -8,19 +9,34 @@
 
 namespace hone {
 
-/// LEB128: seven bits to a byte, the lowest first.
-inline void packNumber(std::string& bytes, std::uint64_t number) {
-    for (; number >= 0x80; number >>= 7) bytes += static_cast<char>(number | 0x80);
-    bytes += static_cast<char>(number);
-}
+/// Packs a few numbers at a time.
+class Packer {
+public:
+    /// LEB128: seven bits to a byte, the lowest first.
+    void number(std::uint64_t number) {
+        char* end = m_bytes.data() + m_size;
+        for (; number >= 0x80; number >>= 7) *end++ = static_cast<char>(number | 0x80);
+        *end++ = static_cast<char>(number);
+        m_size = end - m_bytes.data();
+    }
 
-inline void packReal(std::string& bytes, double number) {
-    bytes.append(reinterpret_cast<const char*>(&number), sizeof number);
-}
+    void real(double number) {
+        std::memcpy(m_bytes.data() + m_size, &number, sizeof number);
+        m_size += sizeof number;
+    }
+
+    [[nodiscard]] std::string_view bytes() const { return {m_bytes.data(), m_size}; }
+
+private:
+    /// Room for eight.
+    std::array<char, 80> m_bytes{};
+    std::size_t m_size = 0;
+};
 
 inline void packText(std::string& bytes, std::string_view text) {
-    packNumber(bytes, text.size());
-    bytes += text;
+    Packer size;
+    size.number(text.size());
+    bytes.append(size.bytes()).append(text);
 }
 
 /// Reads those back, and throws InputError rather than read past the end.

@@ -93,20 +93,23 @@ void TrackWriter::keep(const Piece& piece, int level) {
         lastStart = 0;
     }
     chunk.reach = std::max(chunk.reach, piece.end());
-    packNumber(bytes, piece.firstLevel);
-    packNumber(bytes, piece.start - std::exchange(lastStart, piece.start));
-    packNumber(bytes, piece.duration);
-    packNumber(bytes, piece.count);
-    packNumber(bytes, piece.duration - piece.busy);
+    Packer packer;
+    packer.number(piece.firstLevel);
+    packer.number(piece.start - std::exchange(lastStart, piece.start));
+    packer.number(piece.duration);
+    packer.number(piece.count);
+    packer.number(piece.duration - piece.busy);
     if (m_isCounter) {
-        packReal(bytes, piece.mean);
-        if (piece.firstLevel == 0) return;
-        packReal(bytes, piece.low);
-        packReal(bytes, piece.high);
+        packer.real(piece.mean);
+        if (piece.firstLevel > 0) {
+            packer.real(piece.low);
+            packer.real(piece.high);
+        }
     } else {
-        packNumber(bytes, piece.name + 1U);
-        packNumber(bytes, piece.bytes);
+        packer.number(piece.name + 1U);
+        packer.number(piece.bytes);
     }
+    bytes += packer.bytes();
 }
 
 void TrackWriter::finish() {

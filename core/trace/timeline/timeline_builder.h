@@ -1,5 +1,7 @@
 #pragma once
 
+#include <unordered_map>
+
 #include "core/trace/timeline/name_table.h"
 
 namespace hone {

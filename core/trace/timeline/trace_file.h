@@ -19,20 +19,21 @@ public:
 
     [[nodiscard]] const std::filesystem::path& path() const { return m_path; }
     [[nodiscard]] bool isCompressed() const;
-    /// Empty at the end, and followed by a NUL.
+    /// Empty at the end.
     [[nodiscard]] std::string_view block() const { return m_block; }
     std::string_view nextBlock();
-    /// The line of a place in the block.
-    [[nodiscard]] Location locate(const char* place) const;
+    /// The line of a byte. It reads the file again up to there.
+    Location locate(std::size_t offset);
 
 private:
+    void readFirstBlock();
+
     std::filesystem::path m_path;
     std::function<void(double)> m_report;
     std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> m_file;
     double m_size = 0;
     std::vector<char> m_buffer;
     std::string_view m_block;
-    std::int64_t m_linesBefore = 0;
 };
 
 }  // namespace hone

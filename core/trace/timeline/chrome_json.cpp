@@ -1,8 +1,10 @@
 #include <fmt/core.h>
+#include <strings.h>
 
 #include <charconv>
 #include <set>
 
+#include "core/base/text.h"
 #include "core/trace/timeline/importers.h"
 #include "core/trace/timeline/json_reader.h"
 
@@ -17,13 +19,27 @@ std::optional<Number> wholeText(std::string_view text) {
                                                                     : std::nullopt;
 }
 
-/// Kineto's categories, new and old, and rocprofv3's.
-LaneKind kindOfCategory(std::string_view category) {
-    if (category == "kernel" || category == "Kernel" || category == "kernel_dispatch")
-        return LaneKind::Kernel;
-    const bool copies = category == "gpu_memcpy" || category == "gpu_memset" ||
-                        category == "Memcpy" || category == "Memset" || category == "memory_copy";
-    return copies ? LaneKind::Copy : LaneKind::Span;
+/// From a list with commas. It knows Kineto's categories, new and old, and rocprofv3's.
+LaneKind kindOfCategories(std::string_view list) {
+    static constexpr std::array<std::pair<std::string_view, LaneKind>, 7> known{
+        {{"kernel", LaneKind::Kernel},
+         {"kernel_dispatch", LaneKind::Kernel},
+         {"gpu_memcpy", LaneKind::Copy},
+         {"gpu_memset", LaneKind::Copy},
+         {"memcpy", LaneKind::Copy},
+         {"memset", LaneKind::Copy},
+         {"memory_copy", LaneKind::Copy}}};
+    while (!list.empty()) {
+        const std::size_t size = std::min(list.find(','), list.size());
+        const std::string_view category = trimmed(list.substr(0, size));
+        for (const auto& [name, kind] : known) {
+            if (name.size() == category.size() &&
+                strncasecmp(name.data(), category.data(), name.size()) == 0)
+                return kind;
+        }
+        list.remove_prefix(std::min(size + 1, list.size()));
+    }
+    return LaneKind::Span;
 }
 
 /// What Hone takes from an event, and from its arguments.
@@ -117,7 +133,7 @@ private:
         const std::int64_t time = timeOf(m_event.time, "ts");
         if (phase == 'C') return addSamples(time);
         if (phase == 'E') return m_builder.addEnd(laneOf(LaneKind::Span), time);
-        const auto lane = laneOf(kindOfCategory(m_json.raw(m_event.category)));
+        const auto lane = laneOf(kindOfCategories(m_json.raw(m_event.category)));
         const std::string_view name = m_json.text(m_event.name);
         if (phase == 'B') return m_builder.addBegin(laneOf(LaneKind::Span), lane, name, time);
         if (m_event.duration.size == 0) return m_builder.addUnfinished();

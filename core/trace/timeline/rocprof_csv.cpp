@@ -18,6 +18,8 @@ public:
     explicit TraceRows(TraceFile& file) : m_file(file), m_rest(file.block()) {
         while (readLine() && m_text.find("Start_Timestamp") == std::string::npos) {
         }
+        if (m_text.find('\r') != std::string::npos)
+            refuseLine("its lines end in CR alone; save it with LF or CRLF");
         // The names hold none of these, so the first one separates them.
         const std::size_t first = m_text.find_first_of(",;\t");
         m_separator = first != std::string::npos ? m_text[first] : ',';
@@ -178,7 +180,13 @@ void readRocprofCsv(TraceFile& file, TimelineBuilder& builder) {
     const std::size_t dispatch =
         rows.column({"Counter_Name"}) != noColumn ? rows.column({"Dispatch_Id"}) : noColumn;
     std::int64_t lastDispatch = -1;
+    const std::size_t kind = rows.column({"Kind"});
     while (rows.next()) {
+        if (kind != noColumn && rows.cell(kind).find('_') == std::string_view::npos) {
+            rows.refuseLine(
+                fmt::format("Kind is '{}', and not one of rocprofv3's, such as KERNEL_DISPATCH",
+                            shortName(rows.cell(kind), 40)));
+        }
         if (dispatch != noColumn &&
             std::exchange(lastDispatch, rows.integer(dispatch)) == rows.integer(dispatch))
             continue;

@@ -44,7 +44,7 @@ struct TrackLayout {
         if (powers > 0)
             pinnedHeight = std::max({2, room / 4 / powers, (room * 2 / 3 - count) / powers});
         scrolling = std::min(count, std::max(1, room - powers * pinnedHeight));
-        rows = std::max(scrolling + powers * pinnedHeight, powers > 0 ? 0 : room * 2 / 3);
+        rows = std::max(scrolling + powers * pinnedHeight, powers > 0 ? 0 : room / 2);
         lastFirstRow = count - scrolling;
         tracks.erase(tracks.begin(), tracks.begin() + std::clamp(look.firstRow, 0, lastFirstRow));
         tracks.resize(scrolling);

@@ -59,7 +59,7 @@ private:
     [[nodiscard]] Probes probesFor(const Result& result) const {
         Probes probes = probesOf(m_planner.kernel());
         // The lowest of many energies is likely to have been lucky.
-        probes.energy &= energyDecides() || !hasCloseEnergy(result);
+        probes.energy &= energyDecides() || std::isnan(result.metrics[metric::Energy]);
         if (probes.counters.empty()) return probes;
         probes.countersAreOptional = true;
         for (const std::string& name : fullCounters()) {

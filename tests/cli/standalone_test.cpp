@@ -37,5 +37,5 @@ arguments = [{ name = "y", type = "float32", size = 256 }, { name = "x", type = 
     CHECK(sandbox.hone("sanitize p.hone.toml --tool memcheck,racecheck,initcheck,synccheck").status == 0);
     const Output output = sandbox.hone("sanitize p.hone.toml --set shift=1");
     CHECK(output.status == 1);
-    CHECK_THAT(output.out, Contains("Invalid __global__ read") && Contains("k.cu:"));
+    CHECK_THAT(output.out, Contains("Invalid __global__ read") && Contains("k.cl:2"));
 }

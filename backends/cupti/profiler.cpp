@@ -87,24 +87,18 @@ public:
                                          .first->second;
         if (counters.passes() == 0) throw ProbeRefused("this GPU has none of them");
         if (rerun.isCold && !m_cleaner) m_cleaner.emplace(m_device, m_info);
-        // CUPTI sets memory aside for each launch of a session.
-        const std::size_t room = std::min<std::size_t>(256, calls.size());
+        // CUPTI sets memory aside for each launch of a session. One more is the cleaner's.
+        const std::size_t most = std::min<std::size_t>(256, calls.size());
         // A session takes 250 ms to open, so it is kept, unless an error leaves it in doubt.
         std::unique_ptr<RangeSession> session = std::move(m_session);
-        if (session && !session->suits(counters, room)) session.reset();
-        if (!session) session = std::make_unique<RangeSession>(m_target, counters, room);
+        if (session && !session->suits(counters, most + 1)) session.reset();
+        if (!session) session = std::make_unique<RangeSession>(m_target, counters, most + 1);
         std::vector<Counters> all;
         while (all.size() < calls.size()) {
+            const std::span<const Call> before = std::span(calls).first(all.size());
             const auto part =
-                std::span(calls).subspan(all.size(), std::min(room, calls.size() - all.size()));
-            const auto lead = [&] {
-                rerun.prepare();
-                if (rerun.isCold) m_cleaner.value().enqueue();
-                run(std::span(calls).first(all.size()));
-            };
-            std::ranges::move(session->count(
-                                  lead, [&] { run(part); }, part.size()),
-                              std::back_inserter(all));
+                std::span(calls).subspan(all.size(), std::min(most, calls.size() - all.size()));
+            std::ranges::move(countPart(*session, rerun, before, part), std::back_inserter(all));
         }
         m_session = std::move(session);
         return all;
@@ -151,6 +145,26 @@ private:
     void run(std::span<const Call> calls) {
         for (const Call& call : calls) m_device.launch(call);
         m_device.finish();
+    }
+
+    std::vector<Counters> countPart(RangeSession& session, const Rerun& rerun,
+                                    std::span<const Call> before, std::span<const Call> part) {
+        // Starting a pass dirties megabytes of the cache, so the cleaner comes after that if it
+        // can.
+        const bool cleansInPass = rerun.isCold && before.empty();
+        const auto lead = [&] {
+            rerun.prepare();
+            if (rerun.isCold && !cleansInPass) m_cleaner.value().enqueue();
+            run(before);
+        };
+        const auto counted = [&] {
+            if (cleansInPass) m_cleaner.value().enqueue();
+            run(part);
+        };
+        std::vector<Counters> launches =
+            session.count(lead, counted, part.size() + (cleansInPass ? 1 : 0));
+        if (cleansInPass) launches.erase(launches.begin());
+        return launches;
     }
 
     /// Binds `calls`.

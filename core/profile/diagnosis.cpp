@@ -253,7 +253,7 @@ private:
         const std::uint64_t blocks = m_circumstances.blocks;
         const std::uint32_t multiprocessors = m_circumstances.device.multiprocessors;
         const double percent = 100 * counted(counter::activeCycles) / counted(counter::cycles);
-        if (blocks > 0 && blocks < multiprocessors) {
+        if (blocks > 0 && 10 * blocks < 9ULL * multiprocessors) {
             add("small_grid", "The grid is too small to fill the device.",
                 fmt::format("Blocks: {}. Multiprocessors: {}.", blocks, multiprocessors));
         } else if (percent < saturatedPercent) {
@@ -286,9 +286,9 @@ private:
         } else if (m_circumstances.occupancyLimiter == Limiter::Blocks) {
             cause = "the number of blocks that a multiprocessor holds";
         }
-        std::string evidence = fmt::format("Its resources allow {:.0f}%", possible);
+        std::string evidence = fmt::format("Its resources allow {:.3g}%", possible);
         const double achieved = counted(counter::occupancy);
-        evidence += std::isnan(achieved) ? "." : fmt::format(", and it reaches {:.0f}%.", achieved);
+        evidence += std::isnan(achieved) ? "." : fmt::format(", and it reaches {:.3g}%.", achieved);
         add("occupancy",
             possible >= 100 ? "No resource limits its occupancy."
                             : fmt::format("Its occupancy is limited by {}.", cause),

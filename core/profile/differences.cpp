@@ -48,9 +48,13 @@ void compareAmounts(const Profile& profile, const Profile& baseline, std::vector
     const auto compare = [&](const char* topic, const char* label, const char* unit, double own,
                              double other) {
         if (!(std::abs(own - other) > 0.1 * std::max(own, other))) return;
+        const auto text = [&](double value) {
+            return (value < 100 ? fmt::format("{:.3g}", value) : fmt::format("{:.0f}", value)) +
+                   unit;
+        };
         found.push_back({topic,
                          fmt::format("Its {} is {}.", label, own > other ? "higher" : "lower"),
-                         fmt::format("{0:.4g}{2} against {1:.4g}{2}.", own, other, unit)});
+                         fmt::format("{} against {}.", text(own), text(other))});
     };
     const auto metrics = [&](metric::Index index, const char* label, const char* unit) {
         compare(builtinMetrics()[index].name.c_str(), label, unit, metricIn(profile, index),

@@ -2,7 +2,7 @@
 """Holds `hone profile` on a CUDA device against Nsight Compute, and against planted faults.
 
 Each kernel of tests/cases/planted has one fault. Hone must name it and its line, and no other
-fault, and must count the bytes and instructions that ncu counts in a program of its own. Each given
+fault, and must count the bytes and instructions that ncu counts for the same launch. Each given
 project is then tuned with and without counters, which must not change its times, and its winner
 is profiled.
 """
@@ -18,31 +18,15 @@ from pathlib import Path
 from typing import Any
 
 PLANTED = Path(__file__).resolve().parent.parent / "cases/planted"
-ELEMENTS = 2**26
-# Each kernel's fault, blocks and threads of a block, as in the project.
+PROJECT = PLANTED / "planted.hone.toml"
 KERNELS = {
-    "strided": ("uncoalesced", ELEMENTS // 256, 256),
-    "banks": ("bank_conflicts", ELEMENTS // 1024, 1024),
-    "spills": ("spills", ELEMENTS // 1024, 1024),
-    "chain": ("dependent_chain", 132, 128),
+    "strided": "uncoalesced",
+    "banks": "bank_conflicts",
+    "spills": "spills",
+    "chain": "dependent_chain",
 }
-FAULTS = {fault for fault, _, _ in KERNELS.values()} | {"divergence", "local_memory"}
+FAULTS = {*KERNELS.values(), "divergence", "local_memory"}
 COUNTERS = ["dram__bytes_read.sum", "dram__bytes_write.sum", "smsp__inst_executed.sum"]
-PROGRAM = """{includes}
-__global__ void fill(float* x) {{
-    const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
-    x[i] = i * 2654435761u / 4294967296.0f;
-}}
-int main() {{
-    const int n = {elements};
-    float *x, *y;
-    cudaMalloc(&x, n * sizeof(float));
-    cudaMalloc(&y, n * sizeof(float));
-    fill<<<n / 256, 256>>>(x);
-    {launches}
-    return cudaDeviceSynchronize();
-}}
-"""
 
 
 def output_of(*words: object) -> str:
@@ -54,23 +38,13 @@ def ask(*words: object) -> Any:
     return json.loads(output_of(*words))
 
 
-def counted_by_ncu(folder: Path) -> dict[tuple[str, str], float]:
-    source = folder / "planted.cu"
-    source.write_text(
-        PROGRAM.format(
-            includes="\n".join(f'#include "{PLANTED / name}.cu"' for name in KERNELS),
-            elements=ELEMENTS,
-            launches="".join(
-                f"{name}<<<{blocks}, {threads}>>>(y, x, n);"
-                for name, (_, blocks, threads) in KERNELS.items()
-            ),
-        )
-    )
-    output_of("nvcc", "-arch=native", source, "-o", folder / "planted")
-    options = ["--clock-control", "none", "--csv", "--print-units", "base"]
-    table = output_of("ncu", *options, "--metrics", ",".join(COUNTERS), folder / "planted")
+def counted_by_ncu(hone: Path, name: str) -> dict[str, float]:
+    """For the first launch of a plain `hone run`, which reads no counters itself."""
+    options = ["--clock-control", "none", "--csv", "--print-units", "base", "--launch-count", 1]
+    options += ["--kernel-name", name, "--metrics", ",".join(COUNTERS)]
+    table = output_of("ncu", *options, hone, "run", PROJECT, "--kernel", name)
     return {
-        (row["Kernel Name"], row["Metric Name"]): float(row["Metric Value"].replace(",", ""))
+        row["Metric Name"]: float(row["Metric Value"].replace(",", ""))
         for row in csv.DictReader(line for line in table.splitlines() if line.startswith('"'))
     }
 
@@ -86,7 +60,7 @@ def names_the_fault(name: str, profile: Any) -> bool:
     lines = (PLANTED / f"{name}.cu").read_text().splitlines()
     marked = next(at for at, line in enumerate(lines, 1) if line.endswith("// the fault"))
     found = {f["topic"]: f["place"] for f in profile["findings"] if f["topic"] in FAULTS}
-    good = found == {KERNELS[name][0]: {"file": f"{name}.cu", "line": marked}}
+    good = found == {KERNELS[name]: {"file": f"{name}.cu", "line": marked}}
     print(f"{name}, with its fault in line {marked}: {'right' if good else 'WRONG'}")
     show(profile)
     return good
@@ -131,12 +105,11 @@ def main() -> int:
     verdicts = []
     with tempfile.TemporaryDirectory() as folder:
         database = settings.db or Path(folder) / "profiles.hone.db"
-        theirs = counted_by_ncu(Path(folder))
         for name in KERNELS:
-            words = [PLANTED / "planted.hone.toml", "--kernel", name, "--db", database, "--json"]
-            profile = ask(hone, "profile", *words)
+            theirs = counted_by_ncu(hone, name)
+            profile = ask(hone, "profile", PROJECT, "--kernel", name, "--db", database, "--json")
             verdicts.append(names_the_fault(name, profile))
-            verdicts += [agrees(c, profile["counters"][c], theirs[name, c]) for c in COUNTERS]
+            verdicts += [agrees(c, profile["counters"][c], theirs[c]) for c in COUNTERS]
         for project in settings.projects:
             verdicts.append(leaves_times_alone(hone, project, database, settings.budget))
     return 0 if all(verdicts) else 1

@@ -29,11 +29,12 @@ std::string tablesByKind(std::span<const Line> lines, std::size_t top, const Tex
                          const Cells& cellsOf) {
     std::string text;
     for (const LaneKind kind : {LaneKind::Kernel, LaneKind::Copy, LaneKind::Span}) {
-        const auto own = std::ranges::equal_range(lines, kind, {}, &Line::kind);
+        const std::span<const Line> own(std::ranges::lower_bound(lines, kind, {}, &Line::kind),
+                                        std::ranges::upper_bound(lines, kind, {}, &Line::kind));
         if (own.empty() || (kind == LaneKind::Span && !text.empty())) continue;
         std::vector<TextRow> rows{headings};
         rows.back().emplace_back(nameOf(kind));
-        for (const Line& line : std::span(own).first(std::min(top, own.size()))) {
+        for (const Line& line : own.first(std::min(top, own.size()))) {
             rows.push_back(cellsOf(line));
             rows.back().push_back(nameCell(line.name));
         }

@@ -22,7 +22,9 @@ struct ProjectArguments {
     bool allowClockChanges = false;
 };
 
-struct DevicesArguments {};
+struct DevicesArguments {
+    std::vector<std::string> hosts;
+};
 
 struct SpaceArguments {
     ProjectArguments project;
@@ -49,6 +51,7 @@ struct TuneArguments {
     std::string sweep;
     std::string label;
     bool share = false;
+    bool slurm = false;
     bool noCheck = false;
     bool fresh = false;
 };

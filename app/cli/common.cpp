@@ -7,6 +7,7 @@
 
 #include "core/exchange/csv.h"
 #include "core/space/space.h"
+#include "core/remote/allocation.h"
 
 namespace hone::cli {
 
@@ -63,6 +64,12 @@ std::vector<std::string> chooseDevices(const std::vector<std::string>& named) {
             throw InputError(fmt::format("--device {} is given twice", device));
     }
     return named.empty() ? std::vector<std::string>(1) : named;
+}
+
+std::vector<std::string> slurmDevices(Language language) {
+    const Allocation allocation = findAllocation(language, interruptibleControl());
+    for (const std::string& note : allocation.notes) fmt::print(stderr, "note: {}\n", note);
+    return allocation.devices;
 }
 
 Control& interruptibleControl() {

@@ -23,6 +23,9 @@ Control& interruptibleControl();
 /// The devices that were named, or one empty name for the default. Fails on one named twice.
 std::vector<std::string> chooseDevices(const std::vector<std::string>& named);
 
+/// Those of the allocation. It says which nodes it leaves out.
+std::vector<std::string> slurmDevices(Language language);
+
 /// Rows of cells in aligned columns, each line indented by two.
 std::string formatTable(const std::vector<std::vector<std::string>>& rows);
 

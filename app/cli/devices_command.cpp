@@ -8,8 +8,13 @@
 
 namespace hone::cli {
 
-int devicesCommand(const DevicesArguments& /*arguments*/, bool json) {
-    const Inventory inventory = listDevices();
+int devicesCommand(const DevicesArguments& arguments, bool json) {
+    Inventory inventory = arguments.hosts.empty() ? listDevices() : Inventory();
+    for (const std::string& host : arguments.hosts) {
+        const Inventory there = listDevicesAt(host, interruptibleControl());
+        std::ranges::copy(there.devices, std::back_inserter(inventory.devices));
+        for (const std::string& missing : there.missing) inventory.missing.push_back(host + ": " + missing);
+    }
     Json list = Json::array();
     std::vector<std::vector<std::string>> rows;
     for (const DeviceInfo& device : inventory.devices) {

@@ -4,13 +4,17 @@
 #include "app/cli/commands.h"
 #include "backends/worker/device_turn.h"
 #include "backends/worker/worker.h"
-#include "core/supervise/process.h"
+#include "core/remote/connection.h"
 #include "core/supervise/supervisor.h"
 
 int main(int argc, char** argv) {
     using namespace hone;
     try {
         const std::string_view role = argc > 1 ? argv[1] : "";
+        if (role == remoteRole) {
+ superviseOverStandardStreams();
+ _exit(0);
+ }
         if (role == supervisorRole || role == guardianRole || (argc == 3 && role == workerRole)) {
             fcntl(channelDescriptor, F_SETFD, FD_CLOEXEC);
             Channel parent{Descriptor(channelDescriptor)};

@@ -50,7 +50,7 @@ SuiteBaseline readBaseline(const std::vector<std::string>& words,
             word.data() + word.size()) {
             baseline.run = storedRun(database, id);
         } else {
-            (word == "host" || word.find(':') != std::string::npos ? baseline.device
+            (apiOf(word) == "host" || word.find(':') != std::string::npos ? baseline.device
                                                                    : baseline.variant) = word;
         }
     }
@@ -130,7 +130,8 @@ int suiteCommand(const SuiteArguments& given, bool json) {
         if (!arguments.target.empty())
             return printCompiled(compileSuite(entries, arguments.target, interruptibleControl()),
                                  json);
-        options.devices = chooseDevices(options.devices);
+        options.devices = arguments.slurm ? slurmDevices(Language::Portable) : chooseDevices(options.devices);
+ options.share |= arguments.slurm;
         if (arguments.time)
             arguments.tuning.timeBudget = parseDuration(*arguments.time, {"--time"});
         if (arguments.tune) options.tuning = arguments.tuning;

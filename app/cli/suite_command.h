@@ -7,6 +7,7 @@ namespace hone::cli {
 struct SuiteArguments {
     SuiteSelection selection;
     SuiteOptions options;
+    bool slurm = false;
     bool list = false;
     bool dryRun = false;
     bool newCeilings = false;

@@ -140,15 +140,15 @@ int tuneCommand(const TuneArguments& arguments, bool json) {
                           Expression(values, {"--sweep"}));
     }
 
-    std::vector<std::string> devices = chooseDevices(arguments.devices);
-    if (arguments.share) {
-        if (devices.size() < 2) throw InputError("--share needs two or more --device options");
+    std::vector<std::string> devices = arguments.slurm ? slurmDevices(kernel.program.source->language) : chooseDevices(arguments.devices);
+    if (arguments.share || arguments.slurm) {
+        if (!arguments.slurm && devices.size() < 2) throw InputError("--share needs two or more --device options");
         options.sharedWith.assign(devices.begin() + 1, devices.end());
         devices.resize(1);
     }
     Control& control = interruptibleControl();
     std::vector<Report> reports(devices.size());
-    const std::vector<std::exception_ptr> failures = onEachDevice(devices, [&](std::size_t at) {
+    const std::vector<std::exception_ptr> failures = onEachDevice(devices, control, [&](std::size_t at) {
         TuneOptions own = options;
         own.device = devices[at];
         ProgressBar bar(devices.size() > 1 ? own.device : "");

@@ -3,38 +3,71 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <future>
 
 #include "core/base/parallel.h"
 #include "core/base/stopwatch.h"
+#include "core/remote/device_name.h"
 
 namespace hone {
 
-Crew::Crew(Control& control, std::span<const std::string> devices, OpenDevice request,
-           const Pipeline::Hooks& hooks)
-    : m_note(hooks.note) {
-    const auto sharers = static_cast<unsigned>(devices.size());
-    for (const std::string& id : devices) {
-        request.id = id;
-        request.sharers = sharers;
-        Pipeline::Hooks own = hooks;
-        own.compiled = [compiled = hooks.compiled,
-                        first =
-                            m_members.size() * std::max(1U, usableCores() / sharers)](Built built) {
-            built.worker += first;
-            compiled(built);
-        };
-        const DeviceInfo& device = m_members.emplace_back(control, request, own).pipeline.device();
-        if (m_members.size() == 1) m_device = device;
+void requireIdentical(const DeviceInfo& first, const DeviceInfo& device) {
         const auto identity = [](const DeviceInfo& info) {
             return std::tie(info.api, info.name, info.target, info.driver, info.compiler,
                             info.multiprocessors);
         };
-        if (identity(device) != identity(m_device)) {
+        if (identity(device) != identity(first)) {
             throw InputError(fmt::format(
-                "only identical devices can share a search, but {} is {} ({}) and {} is {} ({})",
-                m_device.id, m_device.name, m_device.driver, device.id, device.name,
+                "only identical devices can share the work, but {} is {} ({}) and {} is {} ({})",
+                first.id, first.name, first.driver, device.id, device.name,
                 device.driver));
         }
+}
+
+Crew::Crew(Control& control, std::span<const std::string> devices, OpenDevice request,
+           const Pipeline::Hooks& hooks)
+    : m_note(hooks.note) {
+    // At once, since a distant one takes seconds.
+    std::vector<std::future<std::list<Member>>> openings;
+    unsigned firstWorker = 0;
+    for (const std::string& id : devices) {
+        request.id = id;
+        request.sharers = std::ranges::count(devices, DeviceName(id).place, [](const std::string& other) { return DeviceName(other).place; });
+        Pipeline::Hooks own = hooks;
+        own.compiled = [compiled = hooks.compiled, firstWorker](Built built) {
+            built.worker += firstWorker;
+            compiled(built);
+        };
+        constexpr unsigned mostDistantWorkers = 1000;
+        firstWorker += DeviceName(id).place.empty() ? std::max(1U, usableCores() / request.sharers) : mostDistantWorkers;
+        openings.push_back(std::async(std::launch::async, [&control, request, own] {
+            std::list<Member> opened;
+            opened.emplace_back(control, request, own);
+            return opened;
+        }));
+    }
+    for (std::size_t at = 0; at < devices.size(); ++at) {
+        try {
+            m_members.splice(m_members.end(), openings[at].get());
+        } catch (const InputError&) {
+            throw;
+        } catch (const Error& error) {
+            if (control.stopped() || m_absences.size() + 1 == devices.size()) throw;
+            m_absences.push_back(fmt::format("{} is left out: {}", devices[at], error.what()));
+            continue;
+        }
+        const DeviceInfo& device = m_members.back().pipeline.device();
+        if (m_members.size() == 1) m_device = device;
+        requireIdentical(m_device, device);
+    }
+}
+
+Crew::~Crew() {
+    std::vector<std::jthread> closings;
+    while (m_members.size() > 1) {
+        std::list<Member> one;
+        one.splice(one.end(), m_members, m_members.begin());
+        closings.emplace_back([leaving = std::move(one)]() mutable { leaving.clear(); });
     }
 }
 
@@ -48,7 +81,10 @@ void Crew::give(Job job, const Member* except) {
         return std::pair(&member == except, m_narrow ? 0 : member.pipeline.pending());
     });
     if (m_members.size() > 1) chosen.jobs.emplace(job.plan.configuration, job);
-    chosen.pipeline.submit(std::move(job));
+    try {
+        chosen.pipeline.submit(std::move(job));
+    } catch (const MachineLost&) {  // next() finds that out again, and hands its jobs on
+    }
 }
 
 std::size_t Crew::pending() const {

@@ -6,6 +6,9 @@
 
 namespace hone {
 
+/// Throws InputError unless their times compare.
+void requireIdentical(const DeviceInfo& first, const DeviceInfo& device);
+
 /// Identical devices that share one stream of jobs. When one is lost, the others take over its
 /// jobs.
 class Crew {
@@ -14,6 +17,10 @@ public:
     Crew(Control& control, std::span<const std::string> devices, OpenDevice request,
          const Pipeline::Hooks& hooks);
 
+    ~Crew();
+
+    /// Of the devices that could not be opened.
+    [[nodiscard]] const std::vector<std::string>& absences() const { return m_absences; }
     /// The first device.
     [[nodiscard]] const DeviceInfo& device() const { return m_device; }
     [[nodiscard]] bool paused() { return m_members.front().pipeline.machine().paused(); }
@@ -41,6 +48,7 @@ private:
     std::optional<Finished> poll(Member& member);
 
     std::list<Member> m_members;
+    std::vector<std::string> m_absences;
     DeviceInfo m_device;
     std::function<void(const std::string&)> m_note;
     bool m_narrow = false;

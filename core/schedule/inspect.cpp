@@ -1,13 +1,18 @@
 #include "core/schedule/inspect.h"
 
 #include "core/compile/signature.h"
+#include "core/remote/device_name.h"
 #include "core/schedule/score.h"
 
 namespace hone {
 
 Inventory listDevices() {
     Control control;
-    return Machine(control).ask<Inventory>(ListDevices{});
+    return listDevicesAt("", control);
+}
+
+Inventory listDevicesAt(const std::string& place, Control& control) {
+    return Machine(control, place).inventory();
 }
 
 struct Inspector::State {
@@ -30,7 +35,7 @@ Inspection Inspector::inspect(const Kernel& kernel, const Configuration& configu
     if (!state.machine || state.opened.id != wanted.id ||
         state.opened.language != wanted.language) {
         state.opened = {"none"};
-        state.device = state.machine.emplace(state.control).ask<DeviceInfo>(wanted);
+        state.device = state.machine.emplace(state.control, DeviceName(device).place).open(wanted);
         state.opened = wanted;
     }
     Plan plan = Planner(kernel, state.device, false, &state.control).plan(configuration);

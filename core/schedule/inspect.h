@@ -11,6 +11,8 @@ namespace hone {
 
 /// This machine's devices. Blocks for as long as the drivers take to start.
 Inventory listDevices();
+/// Those of another machine, or of this one; see DeviceName::place. Throws Error.
+Inventory listDevicesAt(const std::string& place, Control& control);
 
 /// What the compiler made of one configuration.
 struct Inspection {

@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "core/compile/signature.h"
+#include "core/remote/device_name.h"
 
 namespace hone {
 namespace {
@@ -27,10 +29,29 @@ void checkSecondRep(Trial& trial) {
 }  // namespace
 
 Pipeline::Pipeline(Control& control, const OpenDevice& request, Hooks hooks)
-    : m_machine(control),
-      m_device(m_machine.ask<DeviceInfo>(request)),
+    : m_machine(control, DeviceName(request.id).place),
+      m_device(m_machine.open(request)),
       m_hooks(std::move(hooks)),
-      m_helpers(helperBuild(m_device)) {}
+      m_helpers(helperBuild(m_device)) {
+    if (!m_machine.isRemote()) return;
+    const Stopwatch watch;
+    isKept({});
+    m_roundTrip = watch.elapsed();
+}
+
+bool Pipeline::isKept(const Hash& hash) {
+    m_fileIsKept.reset();
+    m_machine.send(KeptFile{hash});
+    while (!m_fileIsKept) pump({});
+    return *m_fileIsKept;
+}
+
+void Pipeline::sendFile(const Hash& hash, const Bytes& content) {
+    if (m_machine.isRemote() && isKept(hash)) return;
+    m_machine.send(DataFile{hash, content});
+    // Once that is answered, the machine's other supervisors find it.
+    if (m_machine.isRemote()) isKept(hash);
+}
 
 void Pipeline::submit(Job job) {
     ++m_pending;
@@ -43,7 +64,7 @@ void Pipeline::submit(Job job) {
         return;
     }
     for (const auto& [hash, content] : job.planner->kernel().dataFiles) {
-        if (m_sentFiles.insert(hash).second) m_machine.send(DataFile{hash, content});
+        if (m_sentFiles.insert(hash).second) sendFile(hash, content);
     }
     requestSupport(job);
     enqueue(std::move(job));
@@ -102,13 +123,13 @@ std::vector<Configuration> Pipeline::cancel() {
     m_building.clear();
     m_ready.clear();
     std::erase_if(m_required, [](const auto& entry) { return !entry.second; });
-    m_pending = m_finished.size() + (m_running ? 1 : 0);
+    m_pending = m_finished.size() + m_running.size();
     return dropped;
 }
 
 std::optional<Finished> Pipeline::poll(bool mayStart) {
     do {
-        if (mayStart && !busy() && !m_ready.empty() && !m_machine.paused()) dispatch();
+        while (mayStart && !m_ready.empty() && !m_machine.paused() && (!busy() || canSendAhead())) dispatch();
     } while (m_finished.empty() && pump(Seconds(0)));
     if (m_finished.empty()) return {};
     Finished finished = std::move(m_finished.front());
@@ -125,10 +146,17 @@ bool Pipeline::canOverlap(const Finished& finished) const {
         return std::pair(job.planner,
                          problemOf(job.planner->kernel().parameters, job.plan.configuration));
     };
-    return !m_running && !m_ready.empty() && !m_machine.paused() &&
+    return m_running.empty() && !m_ready.empty() && !m_machine.paused() &&
            finished.measurement.status == Status::Ok &&
            finished.job.planner->checking() != Checking::Majority &&
            problem(finished.job) == problem(m_ready.front().job);
+}
+
+bool Pipeline::canSendAhead() const {
+    // They cannot be cancelled, so no more than it takes.
+    constexpr double most = 16;
+    return m_machine.isRemote() && m_ready.front().job.planner->checking() != Checking::Majority &&
+           static_cast<double>(m_running.size()) < 1 + std::min(m_roundTrip / m_lastTrial, most);
 }
 
 Finished Pipeline::run(Job job) {
@@ -157,12 +185,12 @@ Launch Pipeline::referenceLaunch(const Planner& planner, const Plan& plan, const
 }
 
 void Pipeline::dispatch() {
-    m_running = std::move(m_ready.front());
+    Finished next = std::move(m_ready.front());
     m_ready.pop_front();
-    const Job& job = m_running->job;
+    const Job& job = next.job;
     Planner& planner = *job.planner;
     const Kernel& kernel = planner.kernel();
-    const Standard& standard = m_running->standard = m_hooks.standard(job.plan.configuration);
+    const Standard& standard = next.standard = m_hooks.standard(job.plan.configuration);
     const Built& helpers = require(m_helpers);
     if (helpers.status != Status::Ok)
         throw Error("Hone's own device code doesn't compile: " + helpers.message);
@@ -182,7 +210,7 @@ void Pipeline::dispatch() {
     if (job.mayPassOverEnergy) trial.probes.front = standard.front;
     for (const auto& [knob, at] : kernel.knobs)
         trial.knobs[knob] = kernel.parameters[at].values[job.plan.configuration[at]].number();
-    trial.launch.binary = m_running->built.binary;
+    trial.launch.binary = next.built.binary;
     if (trial.timed) trial.timed->binary = trial.launch.binary;
     if (trial.check) {
         if (const Plan* reference = planner.reference(job.plan.configuration)) {
@@ -198,6 +226,7 @@ void Pipeline::dispatch() {
     }
     m_comparesWithPeers = trial.referencesArePeers && !trial.references.empty();
     m_machine.send(std::move(trial));
+    m_running.push_back(std::move(next));
 }
 
 bool Pipeline::pump(std::optional<Seconds> limit) {
@@ -205,6 +234,8 @@ bool Pipeline::pump(std::optional<Seconds> limit) {
     if (!message) return false;
     if (const auto* built = std::get_if<Built>(&*message)) {
         accept(*built);
+    } else if (const auto* file = std::get_if<KeptFile>(&*message)) {
+        m_fileIsKept = file->kept;
     } else {
         accept(std::get<Measurement>(std::move(*message)));
     }
@@ -265,8 +296,9 @@ void Pipeline::admit(Job job, const Built& built) {
 }
 
 void Pipeline::accept(Measurement measurement) {
-    Finished finished = std::move(m_running.value());
-    m_running.reset();
+    Finished finished = std::move(m_running.at(0));
+    m_running.pop_front();
+    m_lastTrial = measurement.status == Status::Timeout ? finished.job.planner->kernel().timeout : Seconds(std::reduce(measurement.seconds.begin(), measurement.seconds.end(), 1e-3));
     for (const std::string& note : measurement.notes) m_hooks.note(note);
     const bool suspect = measurement.status == Status::Ok
                              ? m_comparesWithPeers && measurement.agreesWith != 0U

@@ -69,7 +69,7 @@ public:
     [[nodiscard]] const DeviceInfo& device() const { return m_device; }
     Machine& machine() { return m_machine; }
     /// A trial has begun whose result has not been returned.
-    [[nodiscard]] bool busy() const { return m_running || !m_finished.empty(); }
+    [[nodiscard]] bool busy() const { return !m_running.empty() || !m_finished.empty(); }
 
     void submit(Job job);
     /// Starts the builds that a job will need.
@@ -97,6 +97,9 @@ private:
     Launch referenceLaunch(const Planner& planner, const Plan& plan, const Program& program);
     /// Whether the next trial may start while the caller stores this result.
     [[nodiscard]] bool canOverlap(const Finished& finished) const;
+    [[nodiscard]] bool canSendAhead() const;
+    void sendFile(const Hash& hash, const Bytes& content);
+    bool isKept(const Hash& hash);
     void dispatch();
     /// False if no message came.
     bool pump(std::optional<Seconds> limit);
@@ -115,7 +118,11 @@ private:
     /// The builds that trials depend on; empty while they are being made.
     std::map<Hash, std::optional<Built>> m_required;
     std::deque<Finished> m_ready;
-    std::optional<Finished> m_running;
+    std::deque<Finished> m_running;
+    /// To a distant device, as many trials are sent ahead as it does in a round trip.
+    Seconds m_roundTrip{};
+    Seconds m_lastTrial{1};
+    std::optional<bool> m_fileIsKept;
     bool m_comparesWithPeers = false;
     std::deque<Finished> m_finished;
     /// Those of which some configuration has fitted its signature.

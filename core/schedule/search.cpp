@@ -6,6 +6,7 @@
 #include <set>
 
 #include "core/base/parallel.h"
+#include "core/remote/device_name.h"
 #include "core/schedule/planner.h"
 
 namespace hone {
@@ -71,6 +72,13 @@ private:
     decltype(m_searches)::iterator m_turn;
 };
 
+std::size_t inFlightFor(const TuneOptions& options) {
+    const std::size_t devices = 1 + options.sharedWith.size();
+    // One for each compile worker, and one on each device. A distant one needs some under way too.
+    if (DeviceName(options.device).place.empty()) return usableCores() + devices;
+    return std::max<std::size_t>(16, 3 * devices);
+}
+
 }  // namespace
 
 Search::Search(const Kernel& searched, const TuneOptions& options)
@@ -80,8 +88,7 @@ Search::Search(const Kernel& searched, const TuneOptions& options)
                .seed = options.seed.value_or(kernel.seed.value_or(0)),
                .budget = options.budget ? options.budget : kernel.budget,
                .objectives = 1 + kernel.otherObjectives.size(),
-               // One for each compile worker, and one on each device.
-               .inFlight = usableCores() + 1 + options.sharedWith.size()},
+               .inFlight = inFlightFor(options)},
       timeBudget(options.timeBudget ? options.timeBudget : kernel.timeBudget),
       listed(options.configurations) {
     // With a time budget, the strategy must not stop by itself.

@@ -7,6 +7,7 @@
 
 #include "core/base/parallel.h"
 #include "core/project/load.h"
+#include "core/remote/device_name.h"
 #include "core/schedule/clock_sweep.h"
 #include "core/schedule/common_failure.h"
 #include "core/schedule/final_round.h"
@@ -107,7 +108,7 @@ private:
             // Far ahead, the pool finds duplicates and fills batches. A learner would propose
             // blind.
             const std::size_t window =
-                m_search.strategy->learns() ? m_search.settings.inFlight : 64 * usableCores();
+                m_search.strategy->learns() ? m_search.settings.inFlight : std::max<std::size_t>(64 * usableCores(), 8 * m_search.settings.inFlight);
             // Filling a wide window at once would keep the device waiting.
             constexpr int mostAtOnce = 64;
             int started = 0;
@@ -251,7 +252,8 @@ Summary tuneAsItIs(const Kernel& kernel, const TuneOptions& options, TuneObserve
             options.database.empty() ? defaultDatabase(kernel.projectPath) : options.database,
             runOf(*planner, search, options), observer, clock, control);
         for (const std::string& note : kernel.notes) ledger->note(note);
-        if (devices.size() > 1 && crew.device().isCpu)
+        for (const std::string& note : crew.absences()) ledger->note(note);
+        if (devices.size() > 1 && crew.device().isCpu && DeviceName(devices[0]).place == DeviceName(devices[1]).place)
             ledger->note(
                 "These devices are one processor, so one's compilers disturb another's times until "
                 "the final round.");

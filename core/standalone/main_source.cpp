@@ -140,7 +140,7 @@ int main(int argc, char** argv) {{
     Device device(argc > 1 ? argv[1] : "{}");
     device.load({});
 )",
-        device.id.substr(device.id.find(':') + 1), load);
+        device.id.substr(device.id.rfind(':') + 1), load);
     std::map<const BoundArgument*, Variable> variables;
     std::string saving;
     for (const BoundArgument& argument : launch.arguments) {

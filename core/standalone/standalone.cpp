@@ -6,6 +6,7 @@
 
 #include "core/base/command.h"
 #include "core/base/files.h"
+#include "core/remote/device_name.h"
 #include "core/schedule/pipeline.h"
 #include "core/standalone/main_source.h"
 
@@ -118,7 +119,7 @@ Standalone writeStandalone(Kernel kernel, const Configuration& configuration,
                                                       : "kernel.cu";
     const std::filesystem::path headers = resourceFolder() / "standalone";
     write("launch.h", readFile(headers / "common.h") +
-                          readFile(headers / (info.id.substr(0, info.id.find(':')) + ".h")));
+                          readFile(headers / (DeviceName(info.id).api() + ".h")));
     write("main.cpp", main);
     write(source, kernelSource(build, info.api));
     write("Makefile", makefile(standalone, build, info, source));

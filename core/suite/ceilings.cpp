@@ -29,7 +29,7 @@ std::optional<Ceilings> knownCeilings(const std::string& device, const std::stri
 }
 
 Ceilings measureCeilings(const std::string& device, Control& control) {
-    Pipeline pipeline(control, {device, device == "host" ? Language::C : Language::Portable}, {});
+    Pipeline pipeline(control, {device, anyLanguageOf(device)}, {});
     return measureCeilings(pipeline);
 }
 

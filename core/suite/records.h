@@ -5,6 +5,8 @@
 #include <vector>
 
 #include "core/measure/status.h"
+#include "core/project/language.h"
+#include "core/remote/device_name.h"
 
 namespace hone {
 
@@ -60,7 +62,12 @@ struct SuiteResult {
 
 /// "cuda" for "cuda:0".
 inline std::string apiOf(const std::string& device) {
-    return device.substr(0, device.find(':'));
+    return DeviceName(device).api();
+}
+
+/// One that the device runs, by which it can be opened.
+inline Language anyLanguageOf(const std::string& device) {
+    return apiOf(device) == "host" ? Language::C : Language::Portable;
 }
 
 struct SuiteDevice {

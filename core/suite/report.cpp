@@ -21,7 +21,7 @@ const SuiteResult* counterpart(const SuiteRun& run, const SuiteBaseline& baselin
             (baseline.device && other.device != *baseline.device))
             continue;
         // The host has variants of its own, which stand for those of any other device.
-        const bool anyVariant = !baseline.variant && baseline.device == "host";
+        const bool anyVariant = !baseline.variant && apiOf(baseline.device.value_or("")) == "host";
         if (other.variant != baseline.variant.value_or(result.variant) && !anyVariant) continue;
         if (found == nullptr || other.device == result.device) found = &other;
     }

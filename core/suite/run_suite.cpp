@@ -6,9 +6,10 @@
 #include <list>
 #include <mutex>
 
+#include "core/schedule/crew.h"
 #include "core/schedule/each_device.h"
-#include "core/schedule/pipeline.h"
 #include "core/suite/ceilings.h"
+#include "core/suite/entry_queue.h"
 #include "core/suite/suite_store.h"
 #include "core/suite/winners.h"
 
@@ -17,7 +18,7 @@ namespace {
 
 /// One that this device runs, by which the device is found.
 Language languageFor(const std::string& device, std::span<const SuiteEntry> entries) {
-    if (!device.empty()) return device == "host" ? Language::C : Language::Portable;
+    if (!DeviceName(device).local.empty()) return anyLanguageOf(device);
     Language chosen = entries.front().kernel.program.source->language;
     for (const SuiteEntry& entry : entries) {
         const Language language = entry.kernel.program.source->language;
@@ -50,62 +51,71 @@ public:
                 Pipeline::Hooks{.note = [&](const std::string& text) { note(subject + text); }});
         };
         open();
-        const DeviceInfo device = pipeline->device();
-        std::vector<const SuiteEntry*> entries;
-        for (const SuiteEntry& entry : m_entries) {
-            if (runsOn(entry.kernel.program.source->language, device.api))
-                entries.push_back(&entry);
-        }
-        if (entries.empty())
-            throw InputError(fmt::format("none of the selected variants runs on {}", device.id));
-        begin(*pipeline, entries.size());
-        if (m_options.tuning) tuneAll(entries, device);
-
-        progress("compiling");
-        std::list<Planner> planners;
-        const std::vector<std::pair<const SuiteEntry*, Job>> jobs =
-            planAll(entries, device, planners);
-        for (const auto& [entry, job] : jobs) pipeline->compileAhead(job);
-        // Then no compiler disturbs a host clock, and neighbours share their data.
-        pipeline->awaitBuilds();
-        for (const auto& [entry, job] : jobs) {
-            subject = entry->fullName + ": ";
-            progress(entry->fullName + " " + entry->variant);
-            if (!attempt(*entry, device,
-                         [&, &entry = entry, &job = job] { add(*entry, pipeline->run(job)); }))
-                open();
+        Share& share = enlist(*pipeline);
+        for (std::vector<const SuiteEntry*> left; !(left = share.queue.take()).empty(); share.queue.giveBack({})) {
+            try {
+                if (m_options.tuning) tuneAll(left, pipeline->device());
+                progress("compiling");
+                std::list<Planner> planners;
+                const std::vector<std::pair<const SuiteEntry*, Job>> jobs = planAll(left, pipeline->device(), share, planners);
+                left.clear();
+                for (const auto& [entry, job] : jobs) left.push_back(entry);
+                for (const auto& [entry, job] : jobs) pipeline->compileAhead(job);
+                // Then no compiler disturbs a host clock, and neighbours share their data.
+                pipeline->awaitBuilds();
+                for (const auto& [entry, job] : jobs) {
+                    subject = entry->fullName + ": ";
+                    progress(entry->fullName + " " + entry->variant);
+                    attempt(*entry, share, [&, &entry = entry, &job = job] { add(*entry, share, pipeline->run(job)); }, open);
+                    left.erase(left.begin());
+                }
+            } catch (...) {
+                share.queue.giveBack(left);
+                throw;
+            }
         }
     }
 
+    /// Whether other devices have done all that a lost one left.
+    [[nodiscard]] bool madeUp() const { return m_options.share && !m_shares.empty() && m_shares.front().queue.empty(); }
+
 private:
-    /// A fault in one kernel's project or reference is that kernel's result. False if there was
-    /// one.
-    bool attempt(const SuiteEntry& entry, const DeviceInfo& device,
-                 const std::function<void()>& work) {
+    /// What one device, or all that share the suite, must run.
+    struct Share {
+        Share(DeviceInfo first, std::span<const SuiteEntry* const> entries, std::size_t devices) : device(std::move(first)), queue(entries, devices) {}
+
+        DeviceInfo device;
+        EntryQueue queue;
+    };
+
+    /// A fault in one kernel's project or reference is that kernel's result, provided that the
+    /// device can `recover`.
+    void attempt(const SuiteEntry& entry, const Share& share, const std::function<void()>& work, const std::function<void()>& recover) {
         try {
             work();
-            return true;
         } catch (const Stopped&) {
             throw;
+        } catch (const MachineLost&) {
+            throw;
         } catch (const Error& error) {
+            recover();
             add({.kernel = entry.fullName,
                  .variant = entry.variant,
-                 .device = device.id,
-                 .deviceName = device.name,
+                 .device = share.device.id,
+                 .deviceName = share.device.name,
                  .status = Status::LaunchError,
                  .message = error.what()});
-            return false;
         }
     }
 
     std::vector<std::pair<const SuiteEntry*, Job>> planAll(
         std::span<const SuiteEntry* const> entries, const DeviceInfo& device,
-        std::list<Planner>& planners) {
+        const Share& share, std::list<Planner>& planners) {
         const std::vector<Winner> stored = storedWinners(m_options.database);
         std::vector<std::pair<const SuiteEntry*, Job>> jobs;
         for (const SuiteEntry* entry : entries) {
             const Configuration configuration = configurationFor(entry->kernel, device, stored);
-            attempt(*entry, device, [&] {
+            attempt(*entry, share, [&] {
                 Planner& planner =
                     planners.emplace_back(entry->kernel, device, m_options.check, &m_control);
                 static_cast<void>(
@@ -116,7 +126,7 @@ private:
                                              .warmUps = m_options.warmUps,
                                              .wantSteps = true,
                                              .wantChecksum = true});
-            });
+            }, [] {});
         }
         return jobs;
     }
@@ -131,18 +141,32 @@ private:
         m_observer.progressed(m_run.results.size(), m_total, doing);
     }
 
-    void begin(Pipeline& pipeline, std::size_t entries) {
-        const DeviceInfo& device = pipeline.device();
+    Share& enlist(Pipeline& pipeline) {
+        DeviceInfo device = pipeline.device();
+        // Those that share wait here while the first measures the ceilings.
+        std::unique_lock first(m_joining, std::defer_lock);
+        if (m_options.share) first.lock();
+        if (m_options.share && !m_shares.empty()) {
+            requireIdentical(m_shares.front().device, device);
+            return m_shares.front();
+        }
+        std::vector<const SuiteEntry*> entries;
+        for (const SuiteEntry& entry : m_entries) {
+            if (runsOn(entry.kernel.program.source->language, device.api)) entries.push_back(&entry);
+        }
+        if (entries.empty()) throw InputError(fmt::format("none of the selected variants runs on {}", device.id));
         std::optional<Ceilings> ceilings = knownCeilings(device.id, device.name);
         if (!ceilings) {
             progress("measuring the ceilings of " + device.id);
             ceilings = measureCeilings(pipeline);
         }
         const std::scoped_lock lock(m_mutex);
+        if (m_options.share) device.id = join(m_options.devices, "+");
         if (!m_recorder) m_recorder.emplace(m_options.database, m_run);
         m_recorder->add(m_run.devices.emplace_back(
             SuiteDevice{device.id, device.name, device.driver, device.compiler, *ceilings}));
-        m_total += entries;
+        m_total += entries.size();
+        return m_shares.emplace_back(device, entries, m_options.share ? m_options.devices.size() : 1);
     }
 
     Configuration configurationFor(const Kernel& kernel, const DeviceInfo& device,
@@ -197,7 +221,7 @@ private:
         }
     }
 
-    void add(const SuiteEntry& entry, const Finished& finished) {
+    void add(const SuiteEntry& entry, const Share& share, const Finished& finished) {
         const Planner& planner = *finished.job.planner;
         const Plan& plan = finished.job.plan;
         const Measurement& measurement = finished.measurement;
@@ -205,7 +229,7 @@ private:
         const bool checked = planner.checking() == Checking::Reference ||
                              (planner.checking() == Checking::DefaultConfiguration &&
                               plan.configuration != entry.kernel.defaultConfiguration);
-        add({entry.fullName, entry.variant, planner.device().id, planner.device().name,
+        add({entry.fullName, entry.variant, share.device.id, share.device.name,
              workloadOf(entry.kernel, plan.launch),
              describe(entry.kernel.parameters, plan.configuration), measurement.status,
              measurement.message, checked, measurement.samples, measurement.checksum,
@@ -224,6 +248,8 @@ private:
     SuiteObserver& m_observer;
     Control& m_control;
     std::mutex m_mutex;
+    std::mutex m_joining;
+    std::list<Share> m_shares;
     SuiteRun m_run;
     /// Made once a device has opened, so that a mistyped one leaves no empty run.
     std::optional<SuiteRecorder> m_recorder;
@@ -239,13 +265,17 @@ SuiteRun runSuite(std::span<const SuiteEntry> entries, const SuiteOptions& optio
     const std::vector<std::string> devices =
         options.devices.empty() ? std::vector<std::string>(1) : options.devices;
     const std::vector<std::exception_ptr> failures =
-        onEachDevice(devices, [&](std::size_t at) { runner.runOn(devices[at]); });
+        onEachDevice(devices, control, [&](std::size_t at) { runner.runOn(devices[at]); });
     SuiteRun run = runner.takeRun();
     for (std::size_t at = 0; at < devices.size() && !control.stopped(); ++at) {
         try {
             if (failures[at]) std::rethrow_exception(failures[at]);
         } catch (const Error& error) {
             if (run.results.empty()) throw;
+            if (runner.madeUp()) {
+                observer.noted(fmt::format("The other devices did the work of {}: {}", devices[at], error.what()));
+                continue;
+            }
             run.failures.push_back(fmt::format(
                 "{} failed: {}", devices[at].empty() ? "The device" : devices[at], error.what()));
         }

@@ -8,6 +8,8 @@ namespace hone {
 struct SuiteOptions {
     /// Empty: the first GPU, else the first device that runs kernels.
     std::vector<std::string> devices;
+    /// They are identical, and each entry runs on only one of them.
+    bool share = false;
     std::filesystem::path database;
     std::string label;
     /// Timed samples, and those before them that are dropped.

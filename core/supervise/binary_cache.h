@@ -14,13 +14,14 @@ public:
 
     [[nodiscard]] std::optional<Built> find(const Hash& key) const;
     void store(Built built) const;
+    /// Any other content, by its hash.
+    [[nodiscard]] std::optional<std::string> read(const Hash& name) const;
+    void write(const Hash& name, const std::string& content) const;
     /// Removes the oldest files until at most `bytes` are left.
     void trim(std::uintmax_t bytes) const;
 
 private:
     [[nodiscard]] std::filesystem::path pathOf(const Hash& hash) const;
-    [[nodiscard]] std::optional<std::string> read(const Hash& name) const;
-    void write(const Hash& name, const std::string& content) const;
 
     std::filesystem::path m_folder;
 };

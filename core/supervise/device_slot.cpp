@@ -14,12 +14,13 @@ void DeviceSlot::restart() {
     m_worker.emplace(m_scratch);
     m_deadline = {};
     for (const Message& message : m_setUp) m_worker->channel().send(message);
-    if (m_trial) m_worker->channel().send(*m_trial);
+    if (inTrial()) m_worker->channel().send(m_trials.front());
 }
 
 void DeviceSlot::send(const Message& message) {
     if (std::holds_alternative<Trial>(message)) {
-        m_trial = message;
+        m_trials.push_back(message);
+        if (m_trials.size() > 1) return;
     } else {
         m_setUp.push_back(message);
     }
@@ -32,11 +33,7 @@ void DeviceSlot::handle(Message message) {
         m_sinceDeadline = {};
     } else if (auto* measurement = std::get_if<Measurement>(&message)) {
         measurement->log = m_worker->takeOutput();
-        m_trial.reset();
-        m_deadline = {};
-        m_losses = 0;
-        m_deliver(message);
-        if (measurement->status == Status::Crash) restart();
+        conclude(*measurement, measurement->status == Status::Crash);
     } else if (!std::holds_alternative<DeviceInfo>(message) || !std::exchange(m_opened, true)) {
         m_deliver(message);
     }
@@ -55,7 +52,7 @@ void DeviceSlot::lose(bool late) {
         restart();
         return;
     }
-    const Trial& trial = std::get<Trial>(*m_trial);
+    const Trial& trial = std::get<Trial>(m_trials.front());
     const bool inPass = trial.sampling.reps > 0 && m_deadline.limit > trial.timeout;
     const std::string lateness =
         inPass ? "its reps ran longer than " + formatDuration(*m_deadline.limit)
@@ -66,10 +63,16 @@ void DeviceSlot::lose(bool late) {
     Measurement lost{.status = late ? Status::Timeout : Status::Crash,
                      .message = late ? lateness : end,
                      .log = m_worker->takeOutput()};
-    m_trial.reset();
+    conclude(lost, true);
+}
+
+void DeviceSlot::conclude(const Measurement& measurement, bool spoilt) {
+    m_trials.pop_front();
+    m_deadline = {};
     m_losses = 0;
-    m_deliver(lost);
-    restart();
+    m_deliver(measurement);
+    if (spoilt) return restart();
+    if (inTrial()) m_worker->channel().send(m_trials.front());
 }
 
 std::optional<Seconds> DeviceSlot::advance() {

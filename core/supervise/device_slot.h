@@ -14,7 +14,7 @@ public:
 
     /// Passes on a ListDevices, OpenDevice, DataFile or Trial.
     void send(const Message& message);
-    [[nodiscard]] bool inTrial() const { return m_trial.has_value(); }
+    [[nodiscard]] bool inTrial() const { return !m_trials.empty(); }
 
     /// Takes in what the worker says. Returns how soon it must be called again.
     std::optional<Seconds> advance();
@@ -24,13 +24,15 @@ private:
     void handle(Message message);
     void lose(bool late);
     void restart();
+    void conclude(const Measurement& measurement, bool spoilt);
 
     std::filesystem::path m_scratch;
     std::function<void(const Message&)> m_deliver;
     std::optional<Worker> m_worker;
     /// What a new worker must be told again.
     std::vector<Message> m_setUp;
-    std::optional<Message> m_trial;
+    /// The worker has the first. A distant client sends ahead.
+    std::deque<Message> m_trials;
     bool m_opened = false;
     /// Workers lost since the last measurement, through no kernel's fault.
     int m_losses = 0;

@@ -76,6 +76,7 @@ HONE_FIELDS(Measurement, status, message, log, samples, agreesWith, provesNothin
 HONE_FIELDS(Greeting, protocol)
 HONE_FIELDS(OpenDevice, id, language, compileOnly, sharers, allowClockChanges)
 HONE_FIELDS(DataFile, hash, content)
+HONE_FIELDS(KeptFile, hash, kept)
 HONE_FIELDS(Batch, builds)
 HONE_FIELDS(BatchBuilt, results)
 HONE_FIELDS(Pause, paused)

@@ -33,6 +33,13 @@ struct DataFile {
     Bytes content;
 };
 
+/// Asks whether a supervisor has kept a data file from before, and answers. If so, it uses that;
+/// if not, it keeps the DataFile that follows.
+struct KeptFile {
+    Hash hash;
+    bool kept = false;
+};
+
 /// Between a supervisor and a compile worker, which is first sent its DeviceInfo.
 struct Batch {
     std::vector<Build> builds;
@@ -58,14 +65,13 @@ struct Failure {
     [[noreturn]] void raise() const;
 };
 
-/// A Build is answered by a Built, in any order. A Trial is answered by a Measurement, one at a
-/// time.
+/// A Build is answered by a Built, in any order. A Trial is answered by a Measurement, in order.
 using Message =
     std::variant<Greeting, ListDevices, Inventory, OpenDevice, DeviceInfo, DataFile, Build, Built,
-                 Batch, BatchBuilt, CancelBuilds, Trial, Deadline, Measurement, Pause, Failure>;
+                 Batch, BatchBuilt, CancelBuilds, Trial, Deadline, Measurement, Pause, Failure, KeptFile>;
 
 /// Changes with every change to a message.
-inline constexpr std::string_view protocolName = "hone " HONE_VERSION " protocol 5";
+inline constexpr std::string_view protocolName = "hone " HONE_VERSION " protocol 6";
 
 std::string encode(const Message& message);
 Message decode(std::string_view bytes);

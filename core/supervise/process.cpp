@@ -14,10 +14,11 @@
 namespace hone {
 namespace {
 
+using Arrange = std::function<void(posix_spawn_file_actions_t& actions, int socket)>;
+
 /// Starts `arguments` in a process group of its own, which Ctrl-C does not reach, and returns this
-/// end of its channel. `output` gets what it prints, if given.
-Descriptor spawn(const std::filesystem::path& program, std::vector<std::string> arguments,
-                 const Descriptor* output, pid_t& pid) {
+/// end of its socket. `arrange` gives it the other end.
+Descriptor spawn(const std::filesystem::path& program, std::vector<std::string> arguments, const Arrange& arrange, pid_t& pid) {
     std::array<int, 2> ends{};
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
         throw systemError("cannot make a channel");
@@ -26,25 +27,17 @@ Descriptor spawn(const std::filesystem::path& program, std::vector<std::string> 
     const Descriptor far(ends[1]);
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    if (output != nullptr) {
-        posix_spawn_file_actions_adddup2(&actions, output->get(), STDOUT_FILENO);
-        posix_spawn_file_actions_adddup2(&actions, output->get(), STDERR_FILENO);
-    }
-    posix_spawn_file_actions_adddup2(&actions, far.get(), channelDescriptor);
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    if (output == nullptr)
-        posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+    arrange(actions, far.get());
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
 
-    arguments.insert(arguments.begin(), "hone");
     std::vector<char*> pointers;
     pointers.reserve(arguments.size() + 1);
     for (std::string& argument : arguments) pointers.push_back(argument.data());
     pointers.push_back(nullptr);
     const int error =
-        posix_spawn(&pid, program.c_str(), &actions, &attributes, pointers.data(), environ);
+        posix_spawnp(&pid, program.c_str(), &actions, &attributes, pointers.data(), environ);
     posix_spawn_file_actions_destroy(&actions);
     posix_spawnattr_destroy(&attributes);
     errno = error;
@@ -59,14 +52,36 @@ int awaitExit(pid_t pid) {
     return status;
 }
 
-std::filesystem::path honeProgram() {
-    return programFolder() / "hone";
+/// `output` gets what it prints, if given.
+Descriptor spawnHone(std::vector<std::string> arguments, const Descriptor* output, pid_t& pid) {
+    const auto arrange = [&](posix_spawn_file_actions_t& actions, int socket) {
+        if (output != nullptr) {
+            posix_spawn_file_actions_adddup2(&actions, output->get(), STDOUT_FILENO);
+            posix_spawn_file_actions_adddup2(&actions, output->get(), STDERR_FILENO);
+        }
+        posix_spawn_file_actions_adddup2(&actions, socket, channelDescriptor);
+        posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+        if (output == nullptr)
+            posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+    };
+    arguments.insert(arguments.begin(), "hone");
+    return spawn(programFolder() / "hone", std::move(arguments), arrange, pid);
 }
 
 }  // namespace
 
+Descriptor spawnOnStandardStreams(std::vector<std::string> words, const Descriptor& errors, pid_t& pid) {
+    const auto arrange = [&](posix_spawn_file_actions_t& actions, int socket) {
+        posix_spawn_file_actions_adddup2(&actions, socket, STDIN_FILENO);
+        posix_spawn_file_actions_adddup2(&actions, socket, STDOUT_FILENO);
+        posix_spawn_file_actions_adddup2(&actions, errors.get(), STDERR_FILENO);
+    };
+    const std::string program = words.front();
+    return spawn(program, std::move(words), arrange, pid);
+}
+
 Subprocess::Subprocess(std::string_view role) {
-    m_channel.emplace(spawn(honeProgram(), {std::string(role)}, nullptr, m_pid));
+    m_channel.emplace(spawnHone({std::string(role)}, nullptr, m_pid));
 }
 
 Subprocess::~Subprocess() {
@@ -81,7 +96,7 @@ Worker::Worker(std::filesystem::path scratch) : m_scratch(std::move(scratch)) {
     m_outputPipe = Descriptor(ends[0]);
     const Descriptor writing(ends[1]);
     fcntl(m_outputPipe.get(), F_SETFL, O_NONBLOCK);
-    m_channel.emplace(spawn(honeProgram(), {std::string(workerRole), m_scratch}, &writing, m_pid));
+    m_channel.emplace(spawnHone({std::string(workerRole), m_scratch}, &writing, m_pid));
 }
 
 Worker::~Worker() {

@@ -87,12 +87,27 @@ private:
             m_pool.value().cancel();
         } else if (const auto* pause = std::get_if<Pause>(&message)) {
             m_paused = pause->paused;
+        } else if (const auto* offer = std::get_if<KeptFile>(&message)) {
+            m_client.send(KeptFile{offer->hash, useKept(offer->hash)});
         } else {
+            if (const auto* file = std::get_if<DataFile>(&message)) {
+                if (m_offered.contains(file->hash)) m_cache.write(file->hash, *file->content);
+                m_offered[file->hash] = true;
+            }
             if (const auto* request = std::get_if<OpenDevice>(&message))
                 m_sharers = request->sharers;
             if (m_timesOnCpu) m_pool->setFrozen(true);
             m_device.send(message);
         }
+    }
+
+    bool useKept(const Hash& hash) {
+        bool& used = m_offered[hash];
+        if (std::optional<std::string> content = used ? std::nullopt : m_cache.read(hash)) {
+            m_device.send(DataFile{hash, std::make_shared<const std::string>(std::move(*content))});
+            used = true;
+        }
+        return used;
     }
 
     void fromDevice(const Message& message) {
@@ -109,6 +124,8 @@ private:
     BinaryCache m_cache{cacheFolder() / "binaries"};
     DeviceSlot m_device;
     std::optional<CompilePool> m_pool;
+    /// Data files, and whether the device has them.
+    std::map<Hash, bool> m_offered;
     unsigned m_sharers = 1;
     bool m_timesOnCpu = false;
     bool m_paused = false;

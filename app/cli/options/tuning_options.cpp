@@ -5,7 +5,9 @@
 namespace hone::cli {
 namespace {
 
-void addDevicesOptions(CLI::App& /*command*/, DevicesArguments& /*none*/) {}
+void addDevicesOptions(CLI::App& command, DevicesArguments& devices) {
+ command.add_option("hosts", devices.hosts, "Other machines, as ssh names them; this one by default");
+}
 
 void addProbes(CLI::App& command, ProjectArguments& project) {
     command.add_flag("--energy", project.energy, "Measure energy too");
@@ -35,6 +37,7 @@ void addTuneOptions(CLI::App& command, TuneArguments& tune) {
     command.add_option("--device", tune.devices, "As `hone devices` names it; may be repeated")
         ->allow_extra_args(false);
     command.add_flag("--share", tune.share, "Share one search among identical devices");
+    command.add_flag("--slurm", tune.slurm, "Share it among the GPUs of this Slurm allocation")->excludes("--device");
     auto* strategy =
         command.add_option("--strategy", tune.strategy, "One of: " + join(strategyNames(), ", "));
     command.add_option("--budget", tune.budget, "Try at most this many configurations")

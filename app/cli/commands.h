@@ -50,6 +50,7 @@ struct TuneArguments {
     /// NAME=LIST
     std::string sweep;
     std::string label;
+    std::string notes;
     bool share = false;
     bool slurm = false;
     bool noCheck = false;

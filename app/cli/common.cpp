@@ -6,8 +6,8 @@
 #include <csignal>
 
 #include "core/exchange/csv.h"
-#include "core/space/space.h"
 #include "core/remote/allocation.h"
+#include "core/space/space.h"
 
 namespace hone::cli {
 

@@ -13,7 +13,8 @@ int devicesCommand(const DevicesArguments& arguments, bool json) {
     for (const std::string& host : arguments.hosts) {
         const Inventory there = listDevicesAt(host, interruptibleControl());
         std::ranges::copy(there.devices, std::back_inserter(inventory.devices));
-        for (const std::string& missing : there.missing) inventory.missing.push_back(host + ": " + missing);
+        for (const std::string& missing : there.missing)
+            inventory.missing.push_back(host + ": " + missing);
     }
     Json list = Json::array();
     std::vector<std::vector<std::string>> rows;

@@ -12,9 +12,9 @@ int main(int argc, char** argv) {
     try {
         const std::string_view role = argc > 1 ? argv[1] : "";
         if (role == remoteRole) {
- superviseOverStandardStreams();
- _exit(0);
- }
+            superviseOverStandardStreams();
+            _exit(0);
+        }
         if (role == supervisorRole || role == guardianRole || (argc == 3 && role == workerRole)) {
             fcntl(channelDescriptor, F_SETFD, FD_CLOEXEC);
             Channel parent{Descriptor(channelDescriptor)};

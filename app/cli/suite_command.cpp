@@ -51,7 +51,8 @@ SuiteBaseline readBaseline(const std::vector<std::string>& words,
             baseline.run = storedRun(database, id);
         } else {
             (apiOf(word) == "host" || word.find(':') != std::string::npos ? baseline.device
-                                                                   : baseline.variant) = word;
+                                                                          : baseline.variant) =
+                word;
         }
     }
     return baseline;
@@ -130,8 +131,9 @@ int suiteCommand(const SuiteArguments& given, bool json) {
         if (!arguments.target.empty())
             return printCompiled(compileSuite(entries, arguments.target, interruptibleControl()),
                                  json);
-        options.devices = arguments.slurm ? slurmDevices(Language::Portable) : chooseDevices(options.devices);
- options.share |= arguments.slurm;
+        options.devices =
+            arguments.slurm ? slurmDevices(Language::Portable) : chooseDevices(options.devices);
+        options.share |= arguments.slurm;
         if (arguments.time)
             arguments.tuning.timeBudget = parseDuration(*arguments.time, {"--time"});
         if (arguments.tune) options.tuning = arguments.tuning;

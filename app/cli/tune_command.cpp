@@ -116,7 +116,7 @@ Report reportOf(const std::exception_ptr& failure, const std::string& device, in
 
 int tuneCommand(const TuneArguments& arguments, bool json) {
     const Kernel kernel = openKernel(arguments.project);
-    // The stored project doesn't show replaced constants, so the label must.
+    // Runs that differ in their constants must be easy to tell apart.
     std::vector<std::string> label = arguments.project.constants;
     if (!arguments.label.empty()) label.insert(label.begin(), arguments.label);
     TuneOptions options{.database = arguments.database.empty()
@@ -128,7 +128,8 @@ int tuneCommand(const TuneArguments& arguments, bool json) {
                         .check = !arguments.noCheck,
                         .reuse = !arguments.fresh,
                         .allowClockChanges = arguments.project.allowClockChanges,
-                        .label = join(label, ", ")};
+                        .label = join(label, ", "),
+                        .notes = arguments.notes};
     if (arguments.time) options.timeBudget = parseDuration(*arguments.time, {"--time"});
     if (!arguments.configurations.empty())
         options.configurations = listedConfigurations(kernel, arguments.configurations);
@@ -140,21 +141,25 @@ int tuneCommand(const TuneArguments& arguments, bool json) {
                           Expression(values, {"--sweep"}));
     }
 
-    std::vector<std::string> devices = arguments.slurm ? slurmDevices(kernel.program.source->language) : chooseDevices(arguments.devices);
+    std::vector<std::string> devices = arguments.slurm
+                                           ? slurmDevices(kernel.program.source->language)
+                                           : chooseDevices(arguments.devices);
     if (arguments.share || arguments.slurm) {
-        if (!arguments.slurm && devices.size() < 2) throw InputError("--share needs two or more --device options");
+        if (!arguments.slurm && devices.size() < 2)
+            throw InputError("--share needs two or more --device options");
         options.sharedWith.assign(devices.begin() + 1, devices.end());
         devices.resize(1);
     }
     Control& control = interruptibleControl();
     std::vector<Report> reports(devices.size());
-    const std::vector<std::exception_ptr> failures = onEachDevice(devices, control, [&](std::size_t at) {
-        TuneOptions own = options;
-        own.device = devices[at];
-        ProgressBar bar(devices.size() > 1 ? own.device : "");
-        reports[at] = sizes.empty() ? reportOf(tune(kernel, own, bar, control), own)
-                                    : reportOf(sweep(sizes, own, bar, control), own);
-    });
+    const std::vector<std::exception_ptr> failures =
+        onEachDevice(devices, control, [&](std::size_t at) {
+            TuneOptions own = options;
+            own.device = devices[at];
+            ProgressBar bar(devices.size() > 1 ? own.device : "");
+            reports[at] = sizes.empty() ? reportOf(tune(kernel, own, bar, control), own)
+                                        : reportOf(sweep(sizes, own, bar, control), own);
+        });
 
     Json all = Json::array();
     int status = 0;

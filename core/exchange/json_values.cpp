@@ -50,6 +50,12 @@ Json toJson(const Run& run, const Result& result) {
     return json;
 }
 
+Json toJson(const Scope& scope) {
+    Json json = Json::object();
+    for (const auto& [name, value] : scope) json[name] = toJson(value);
+    return json;
+}
+
 Json toJson(const Run& run) {
     return {{"id", run.id},
             {"uuid", run.uuid},
@@ -58,6 +64,10 @@ Json toJson(const Run& run) {
             {"state", nameOf(run.state)},
             {"kernel", run.kernel},
             {"label", run.label},
+            {"notes", run.notes},
+            {"git_commit", run.gitCommit},
+            {"replaced_constants", toJson(run.replacedConstants)},
+            {"problem_size", run.problemSize},
             {"device", run.device},
             {"device_name", run.deviceName},
             {"driver", run.driver},

@@ -12,6 +12,7 @@ Json toJson(const Value& value);
 Value valueFromJson(const Json& json);
 
 /// Names and values.
+Json toJson(const Scope& scope);
 Json toJson(std::span<const Parameter> parameters, const Configuration& configuration);
 /// Its parameters, status, flags, and each metric under its name; null where there is none.
 Json toJson(const Run& run, const Result& result);

@@ -209,6 +209,7 @@ Fill fileFill(Kernel& kernel, Argument& argument, const Node& name, const Projec
                               count, argument.type.name(), argument.name,
                               argument.size.integer(kernel.constants)));
     }
+    kernel.dataPaths.push_back(files.relative(name.text()));
     const Hash hash = hashBytes(bytes);
     kernel.dataFiles[hash] = std::make_shared<const std::string>(std::move(bytes));
     return {.kind = Fill::Kind::File, .file = hash, .location = name.location};

@@ -1,6 +1,7 @@
 #include "core/project/geometry.h"
 
 #include <fmt/core.h>
+#include <cmath>
 
 #include <algorithm>
 
@@ -32,6 +33,18 @@ Extent readExtent(const Node& list, std::span<const std::string> known) {
             axis < items.size() ? items[axis].expression(known) : Expression("1", list.location);
     }
     return extent;
+}
+
+std::vector<std::int64_t> constantSize(const Kernel& kernel, const Node& list) {
+    std::vector<std::int64_t> sizes;
+    for (const Node& axis : axesOf(list)) {
+        const Expression size = axis.expression();
+        for (const std::string& name : size.names()) {
+            if (!kernel.constants.contains(name)) return {};
+        }
+        sizes.push_back(std::llround(size.number(kernel.constants)));
+    }
+    return sizes;
 }
 
 Extent namedBlock(const Kernel& kernel) {

@@ -13,6 +13,9 @@ std::span<const Node> axesOf(const Node& list);
 /// From one to three expressions; the other axes get 1.
 Extent readExtent(const Node& list, std::span<const std::string> known);
 
+/// As Kernel::problemSize.
+std::vector<std::int64_t> constantSize(const Kernel& kernel, const Node& list);
+
 /// The parameters or constants named block_size_x/y/z in any letter case, and else 256 x 1 x 1.
 Extent namedBlock(const Kernel& kernel);
 

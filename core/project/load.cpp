@@ -48,6 +48,7 @@ Kernel loadKernel(const fs::path& file, const LoadOptions& options) {
     const Node root = parseProject(file, kernel.projectText);
     kernel.name = chooseKernel(namesIn(file, root), options.kernel, {file});
     (isT1(file) ? readT1Kernel : readTomlKernel)(kernel, root, options);
+    kernel.replacedConstants = options.constants;
     completeProbes(kernel, options);
     return kernel;
 }

@@ -183,6 +183,10 @@ struct Kernel {
     std::string projectText;
 
     Scope constants;
+    /// Those that LoadOptions replaced, which the text doesn't show.
+    Scope replacedConstants;
+    /// Empty unless the kernel has one that follows from its constants.
+    std::vector<std::int64_t> problemSize;
     std::vector<Parameter> parameters;
     std::vector<Expression> constraints;
     std::optional<Configuration> defaultConfiguration;
@@ -191,6 +195,8 @@ struct Kernel {
     std::vector<Argument> arguments;
     /// By the hash of their bytes: scalars of their argument's type, in this machine's byte order.
     std::map<Hash, std::shared_ptr<const std::string>> dataFiles;
+    /// Where they were read, as SourceFile::path.
+    std::vector<std::string> dataPaths;
     std::optional<ReferenceKernel> reference;
 
     /// The least that one launch must move and compute; may be empty.

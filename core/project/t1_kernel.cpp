@@ -29,6 +29,7 @@ void readProblemSize(Kernel& kernel, const Node* specification) {
             if (size.names().empty()) sizes.push_back(size.evaluate({}));
         }
         if (sizes.size() == axes.size()) kernel.constants["ProblemSize"] = {std::move(sizes)};
+        kernel.problemSize = constantSize(kernel, specification->at("ProblemSize"));
     }
 }
 

@@ -4,6 +4,7 @@
 
 #include "core/project/arguments.h"
 #include "core/project/formats.h"
+#include "core/project/geometry.h"
 #include "core/project/names.h"
 #include "core/project/parameters.h"
 #include "core/project/probe_settings.h"
@@ -261,6 +262,8 @@ void readTomlKernel(Kernel& kernel, const Node& root, const LoadOptions& options
         variant =
             resolveKernelTable(root, splitVariant(kernel.name).first + "/" + reference->text());
     readTomlPrograms(kernel, table, variant ? &*variant : nullptr, files);
+    if (const Node* size = table.find("problem_size"))
+        kernel.problemSize = constantSize(kernel, *size);
     checkArguments(kernel);
     readCounters(kernel, table);
     readMetrics(kernel, table);

@@ -13,12 +13,15 @@ namespace hone {
 
 Allocation findAllocation(Language language, Control& control) {
     const char* list = std::getenv("SLURM_JOB_NODELIST");
-    if (list == nullptr) throw InputError("--slurm works inside an allocation; start Hone with salloc or sbatch");
+    if (list == nullptr)
+        throw InputError("--slurm works inside an allocation; start Hone with salloc or sbatch");
     const CommandOutput nodes = runProgram({{"scontrol", "show", "hostnames", list}});
     if (!nodes.failure.empty()) throw Error("scontrol failed: " + nodes.err);
     std::vector<std::future<Inventory>> inventories;
     for (const std::string_view node : split(trimmed(nodes.out), '\n'))
-        inventories.push_back(std::async(std::launch::async, listDevicesAt, fmt::format("{}{}", slurmPrefix, node), std::ref(control)));
+        inventories.push_back(std::async(std::launch::async, listDevicesAt,
+                                         fmt::format("{}{}", slurmPrefix, node),
+                                         std::ref(control)));
 
     Allocation allocation;
     std::vector<DeviceInfo> found;
@@ -33,7 +36,8 @@ Allocation findAllocation(Language language, Control& control) {
         }
     }
     if (found.empty())
-        throw Error(fmt::format("no device of the allocation runs {} kernels. {}", labelOf(language), join(allocation.notes, " ")));
+        throw Error(fmt::format("no device of the allocation runs {} kernels. {}",
+                                labelOf(language), join(allocation.notes, " ")));
     // One GPU may be reached through several APIs.
     const DeviceInfo best = std::ranges::min(found, {}, [&](const DeviceInfo& device) {
         return std::tuple(device.isCpu, device.api != nativeApi(language), device.api);

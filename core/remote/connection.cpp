@@ -30,9 +30,20 @@ std::vector<std::string> commandFor(const std::string& place) {
     if (place.starts_with(slurmPrefix)) {
         const std::string node = place.substr(slurmPrefix.size());
         requireHostName(node);
-        // Steps of one node share all its GPUs and cores. Without --unbuffered, srun waits for lines.
-        return {"srun", "--nodelist=" + node, "--nodes=1", "--ntasks=1", "--ntasks-per-node=1", "--overlap",
-                "--cpu-bind=none", "--mpi=none", "--unbuffered", "--quiet", programFolder() / "hone", role};
+        // Steps of one node share all its GPUs and cores. Without --unbuffered, srun waits for
+        // lines.
+        return {"srun",
+                "--nodelist=" + node,
+                "--nodes=1",
+                "--ntasks=1",
+                "--ntasks-per-node=1",
+                "--overlap",
+                "--cpu-bind=none",
+                "--mpi=none",
+                "--unbuffered",
+                "--quiet",
+                programFolder() / "hone",
+                role};
     }
     requireHostName(place);
     const std::vector<Host> hosts = knownHosts();
@@ -42,8 +53,18 @@ std::vector<std::string> commandFor(const std::string& place) {
             ? shellWord(host->program) + " " + role
             : "sh -c " + shellWord(R"(PATH="$PATH:$HOME/.local/bin" exec hone )" + role);
     // Nobody could answer a prompt, and a dead link must be noticed.
-    return {"ssh", "-T", "-C", "-oBatchMode=yes", "-oConnectTimeout=20", "-oServerAliveInterval=10",
-            "-oServerAliveCountMax=3", "-oClearAllForwardings=yes", "-oRemoteCommand=none", "--", place, command};
+    return {"ssh",
+            "-T",
+            "-C",
+            "-oBatchMode=yes",
+            "-oConnectTimeout=20",
+            "-oServerAliveInterval=10",
+            "-oServerAliveCountMax=3",
+            "-oClearAllForwardings=yes",
+            "-oRemoteCommand=none",
+            "--",
+            place,
+            command};
 }
 
 }  // namespace
@@ -80,8 +101,10 @@ void Connection::awaitBanner(const Descriptor& socket, const Control& control) c
             line += letter;
         } else if (!line.starts_with(bannerStart)) {
             line.clear();
-        } else if (const std::string theirs = line.substr(bannerStart.size()); theirs != protocolName) {
-            throw Error(fmt::format("{} has {}, but this is {}; install the same version on both", m_place, theirs, protocolName));
+        } else if (const std::string theirs = line.substr(bannerStart.size());
+                   theirs != protocolName) {
+            throw Error(fmt::format("{} has {}, but this is {}; install the same version on both",
+                                    m_place, theirs, protocolName));
         } else {
             return;
         }
@@ -89,14 +112,17 @@ void Connection::awaitBanner(const Descriptor& socket, const Control& control) c
     const std::string words = lastWords();
     const bool lacksHone = words.find("hone: not found") != std::string::npos;
     throw Error(fmt::format("cannot start Hone on {}: {}{}", m_place, words,
-                            lacksHone ? fmt::format(". Install it there, or say where it is in {}", hostsFile().string()) : ""));
+                            lacksHone ? fmt::format(". Install it there, or say where it is in {}",
+                                                    hostsFile().string())
+                                      : ""));
 }
 
 std::string Connection::lastWords() const {
     constexpr off_t most = 600;
     std::string text(most, '\0');
     const off_t end = lseek(m_errors.get(), 0, SEEK_END);
-    text.resize(std::max<ssize_t>(pread(m_errors.get(), text.data(), most, std::max<off_t>(end - most, 0)), 0));
+    text.resize(std::max<ssize_t>(
+        pread(m_errors.get(), text.data(), most, std::max<off_t>(end - most, 0)), 0));
     std::erase(text, '\r');
     return trimmed(text).empty() ? "it gave no reason" : std::string(trimmed(text));
 }

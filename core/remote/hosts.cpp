@@ -13,17 +13,21 @@ namespace hone {
 std::filesystem::path hostsFile() {
     const char* folder = std::getenv("XDG_CONFIG_HOME");
     const char* home = std::getenv("HOME");
-    const std::filesystem::path settings = folder != nullptr && *folder == '/' ? folder
-        : std::filesystem::path(home != nullptr ? home : "/") / ".config";
+    const std::filesystem::path settings =
+        folder != nullptr && *folder == '/'
+            ? folder
+            : std::filesystem::path(home != nullptr ? home : "/") / ".config";
     return settings / "hone/hosts.toml";
 }
 
 void requireHostName(const std::string& name) {
     const auto fits = [](unsigned char letter) {
-        return std::isalnum(letter) != 0 || std::string_view("@.-_:").find(static_cast<char>(letter)) != std::string_view::npos;
+        return std::isalnum(letter) != 0 ||
+               std::string_view("@.-_:").find(static_cast<char>(letter)) != std::string_view::npos;
     };
     if (name.empty() || name.front() == '-' || !std::ranges::all_of(name, fits))
-        throw InputError(fmt::format("'{}' is not the name of a machine, such as gpu1 or me@gpu1.example.org", name));
+        throw InputError(fmt::format(
+            "'{}' is not the name of a machine, such as gpu1 or me@gpu1.example.org", name));
 }
 
 std::vector<Host> knownHosts() {

@@ -12,16 +12,15 @@
 namespace hone {
 
 void requireIdentical(const DeviceInfo& first, const DeviceInfo& device) {
-        const auto identity = [](const DeviceInfo& info) {
-            return std::tie(info.api, info.name, info.target, info.driver, info.compiler,
-                            info.multiprocessors);
-        };
-        if (identity(device) != identity(first)) {
-            throw InputError(fmt::format(
-                "only identical devices can share the work, but {} is {} ({}) and {} is {} ({})",
-                first.id, first.name, first.driver, device.id, device.name,
-                device.driver));
-        }
+    const auto identity = [](const DeviceInfo& info) {
+        return std::tie(info.api, info.name, info.target, info.driver, info.compiler,
+                        info.multiprocessors);
+    };
+    if (identity(device) != identity(first)) {
+        throw InputError(fmt::format(
+            "only identical devices can share the work, but {} is {} ({}) and {} is {} ({})",
+            first.id, first.name, first.driver, device.id, device.name, device.driver));
+    }
 }
 
 Crew::Crew(Control& control, std::span<const std::string> devices, OpenDevice request,
@@ -32,14 +31,17 @@ Crew::Crew(Control& control, std::span<const std::string> devices, OpenDevice re
     unsigned firstWorker = 0;
     for (const std::string& id : devices) {
         request.id = id;
-        request.sharers = std::ranges::count(devices, DeviceName(id).place, [](const std::string& other) { return DeviceName(other).place; });
+        request.sharers =
+            std::ranges::count(devices, DeviceName(id).place,
+                               [](const std::string& other) { return DeviceName(other).place; });
         Pipeline::Hooks own = hooks;
         own.compiled = [compiled = hooks.compiled, firstWorker](Built built) {
             built.worker += firstWorker;
             compiled(built);
         };
         constexpr unsigned mostDistantWorkers = 1000;
-        firstWorker += DeviceName(id).place.empty() ? std::max(1U, usableCores() / request.sharers) : mostDistantWorkers;
+        firstWorker += DeviceName(id).place.empty() ? std::max(1U, usableCores() / request.sharers)
+                                                    : mostDistantWorkers;
         openings.push_back(std::async(std::launch::async, [&control, request, own] {
             std::list<Member> opened;
             opened.emplace_back(control, request, own);

@@ -8,11 +8,13 @@
 
 namespace hone {
 
-std::vector<std::exception_ptr> onEachDevice(const std::vector<std::string>& devices, Control& control,
+std::vector<std::exception_ptr> onEachDevice(const std::vector<std::string>& devices,
+                                             Control& control,
                                              const std::function<void(std::size_t)>& work) {
     // Only devices of one machine can disturb each other.
     std::map<std::string, std::vector<std::size_t>> byPlace;
-    for (std::size_t at = 0; at < devices.size(); ++at) byPlace[DeviceName(devices[at]).place].push_back(at);
+    for (std::size_t at = 0; at < devices.size(); ++at)
+        byPlace[DeviceName(devices[at]).place].push_back(at);
     std::vector<std::exception_ptr> failures(devices.size());
     const auto attempt = [&](std::size_t at) {
         try {
@@ -21,7 +23,8 @@ std::vector<std::exception_ptr> onEachDevice(const std::vector<std::string>& dev
             failures[at] = std::current_exception();
         }
     };
-    const auto onMachine = [&](const std::string& place, const std::vector<std::size_t>& positions) {
+    const auto onMachine = [&](const std::string& place,
+                               const std::vector<std::size_t>& positions) {
         std::vector<DeviceInfo> known;
         try {
             if (positions.size() > 1) known = listDevicesAt(place, control).devices;
@@ -41,7 +44,8 @@ std::vector<std::exception_ptr> onEachDevice(const std::vector<std::string>& dev
         for (const std::size_t at : alone) attempt(at);
     };
     std::vector<std::jthread> machines;
-    for (const auto& [place, positions] : byPlace) machines.emplace_back(onMachine, place, positions);
+    for (const auto& [place, positions] : byPlace)
+        machines.emplace_back(onMachine, place, positions);
     machines.clear();
     return failures;
 }

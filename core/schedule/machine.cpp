@@ -7,7 +7,8 @@
 
 namespace hone {
 
-Machine::Machine(Control& control, std::string place) : m_control(control), m_place(std::move(place)) {
+Machine::Machine(Control& control, std::string place)
+    : m_control(control), m_place(std::move(place)) {
     if (m_place.empty()) {
         m_local.emplace(supervisorRole);
     } else {
@@ -47,7 +48,10 @@ std::optional<Message> Machine::receive(std::optional<Seconds> limit) {
             return message;
         }
         if (channel().closed()) {
- throw MachineLost(m_remote ? fmt::format("the connection to {} was lost: {}", m_place, m_remote->lastWords()) : "Hone's supervisor process ended unexpectedly"); }
+            throw MachineLost(m_remote ? fmt::format("the connection to {} was lost: {}", m_place,
+                                                     m_remote->lastWords())
+                                       : "Hone's supervisor process ended unexpectedly");
+        }
         if (limit && waited.elapsed() >= *limit) return {};
         awaitAny(std::array{this}, limit ? std::optional(*limit - waited.elapsed()) : std::nullopt);
     }
@@ -56,8 +60,7 @@ std::optional<Message> Machine::receive(std::optional<Seconds> limit) {
 void Machine::awaitAny(std::span<Machine* const> machines, std::optional<Seconds> limit) {
     Control& control = machines.front()->m_control;
     std::vector interests{pollfd{control.descriptor(), POLLIN, 0}};
-    for (Machine* machine : machines)
-        interests.push_back(machine->channel().interest());
+    for (Machine* machine : machines) interests.push_back(machine->channel().interest());
     hone::awaitAny(interests, limit);
     if (interests.front().revents != 0) control.acknowledge();
 }

@@ -129,7 +129,8 @@ std::vector<Configuration> Pipeline::cancel() {
 
 std::optional<Finished> Pipeline::poll(bool mayStart) {
     do {
-        while (mayStart && !m_ready.empty() && !m_machine.paused() && (!busy() || canSendAhead())) dispatch();
+        while (mayStart && !m_ready.empty() && !m_machine.paused() && (!busy() || canSendAhead()))
+            dispatch();
     } while (m_finished.empty() && pump(Seconds(0)));
     if (m_finished.empty()) return {};
     Finished finished = std::move(m_finished.front());
@@ -298,7 +299,10 @@ void Pipeline::admit(Job job, const Built& built) {
 void Pipeline::accept(Measurement measurement) {
     Finished finished = std::move(m_running.at(0));
     m_running.pop_front();
-    m_lastTrial = measurement.status == Status::Timeout ? finished.job.planner->kernel().timeout : Seconds(std::reduce(measurement.seconds.begin(), measurement.seconds.end(), 1e-3));
+    m_lastTrial =
+        measurement.status == Status::Timeout
+            ? finished.job.planner->kernel().timeout
+            : Seconds(std::reduce(measurement.seconds.begin(), measurement.seconds.end(), 1e-3));
     for (const std::string& note : measurement.notes) m_hooks.note(note);
     const bool suspect = measurement.status == Status::Ok
                              ? m_comparesWithPeers && measurement.agreesWith != 0U

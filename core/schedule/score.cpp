@@ -31,7 +31,9 @@ Run describeRun(const Planner& planner) {
             .compiler = device.compiler,
             .checking = planner.checking(),
             .parameters = kernel.parameters,
-            .metrics = builtinMetrics()};
+            .metrics = builtinMetrics(),
+            .replacedConstants = kernel.replacedConstants,
+            .problemSize = kernel.problemSize};
     for (const std::string& counter : kernel.counters)
         run.metrics.push_back(counterMetric(counter));
     for (const UserMetric& user : kernel.metrics) run.metrics.push_back(user.metric);

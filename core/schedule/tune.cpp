@@ -28,6 +28,7 @@ Run runOf(const Planner& planner, const Search& search, const TuneOptions& optio
     run.strategy = search.settings.strategy;
     run.seed = search.settings.seed;
     run.label = options.label;
+    run.notes = options.notes;
     for (const std::string& other : options.sharedWith) run.device += "+" + other;
     // The budgets are left out, so that a larger one carries on from a smaller.
     std::string command = fmt::format("{}\n{}\n{}\n{} {} {}\n{}\n{}", run.kernel, run.deviceName,
@@ -108,7 +109,9 @@ private:
             // Far ahead, the pool finds duplicates and fills batches. A learner would propose
             // blind.
             const std::size_t window =
-                m_search.strategy->learns() ? m_search.settings.inFlight : std::max<std::size_t>(64 * usableCores(), 8 * m_search.settings.inFlight);
+                m_search.strategy->learns()
+                    ? m_search.settings.inFlight
+                    : std::max<std::size_t>(64 * usableCores(), 8 * m_search.settings.inFlight);
             // Filling a wide window at once would keep the device waiting.
             constexpr int mostAtOnce = 64;
             int started = 0;
@@ -253,7 +256,8 @@ Summary tuneAsItIs(const Kernel& kernel, const TuneOptions& options, TuneObserve
             runOf(*planner, search, options), observer, clock, control);
         for (const std::string& note : kernel.notes) ledger->note(note);
         for (const std::string& note : crew.absences()) ledger->note(note);
-        if (devices.size() > 1 && crew.device().isCpu && DeviceName(devices[0]).place == DeviceName(devices[1]).place)
+        if (devices.size() > 1 && crew.device().isCpu &&
+            DeviceName(devices[0]).place == DeviceName(devices[1]).place)
             ledger->note(
                 "These devices are one processor, so one's compilers disturb another's times until "
                 "the final round.");

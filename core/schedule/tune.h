@@ -28,6 +28,7 @@ struct TuneOptions {
     bool allowClockChanges = false;
     /// Stored with the run.
     std::string label;
+    std::string notes;
 };
 
 struct Progress {

@@ -118,8 +118,8 @@ Standalone writeStandalone(Kernel kernel, const Configuration& configuration,
                                : info.api == Api::Hip ? "kernel.hip"
                                                       : "kernel.cu";
     const std::filesystem::path headers = resourceFolder() / "standalone";
-    write("launch.h", readFile(headers / "common.h") +
-                          readFile(headers / (DeviceName(info.id).api() + ".h")));
+    write("launch.h",
+          readFile(headers / "common.h") + readFile(headers / (DeviceName(info.id).api() + ".h")));
     write("main.cpp", main);
     write(source, kernelSource(build, info.api));
     write("Makefile", makefile(standalone, build, info, source));

@@ -43,10 +43,11 @@ void Recorder::begin(Run& run, std::span<const SourceFile> files, const TimeLimi
     sql::Query row(database,
                    "INSERT INTO runs VALUES (NULL, lower(hex(randomblob(16))), "
                    "strftime('%Y-%m-%dT%H:%M:%SZ', 'now'), " +
-                       sql::placeholders(15) + ") RETURNING id, uuid, started");
+                       sql::placeholders(19) + ") RETURNING id, uuid, started");
     row.with(run.seconds, nameOf(run.state), run.kernel, run.device, run.deviceName, run.driver,
              run.compiler, run.strategy, run.seed, nameOf(run.checking), objectives.dump(),
-             run.label, run.command, limits.launch.count(), limits.compile.count())
+             run.label, run.command, limits.launch.count(), limits.compile.count(), run.notes,
+             run.gitCommit, jsonText(toJson(run.replacedConstants)), Json(run.problemSize).dump())
         .next();
     m_run = run.id = row.integer(0);
     run.uuid = row.text(1);

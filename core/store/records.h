@@ -44,6 +44,13 @@ struct Run {
     std::string label;
     /// Equal for runs of the same command on the same files, which resume each other.
     std::string command;
+    /// The user's own words.
+    std::string notes;
+    /// Of the project's folder, with "-dirty" if its files differ from that; empty outside git.
+    std::string gitCommit;
+    /// As in Kernel.
+    Scope replacedConstants;
+    std::vector<std::int64_t> problemSize;
 };
 
 /// The narrow row of one configuration in one run.

@@ -42,6 +42,15 @@ void readObjectives(std::string_view text, Run& run) {
     run.otherObjectives.erase(run.otherObjectives.begin());
 }
 
+void readProblem(std::string_view constants, std::string_view size, Run& run) {
+    const Json replaced = Json::parse(constants, nullptr, false);
+    for (const auto& [name, value] : replaced.items())
+        run.replacedConstants[name] = valueFromJson(value);
+    for (const Json& axis : Json::parse(size, nullptr, false)) {
+        if (axis.is_number_integer()) run.problemSize.push_back(axis);
+    }
+}
+
 void requireFit(const Run& run, const Result& result) {
     bool fits = result.configuration.size() == run.parameters.size() &&
                 result.metrics.size() == run.metrics.size();
@@ -59,10 +68,10 @@ Store::Store(const std::filesystem::path& file) : m_database(sql::open(file, sql
 
 std::vector<Run> Store::runs() const {
     std::vector<Run> runs;
-    Query row(
-        m_database.get(),
-        "SELECT id, uuid, started, seconds, state, kernel, device, device_name, driver, "
-        "compiler, strategy, seed, checking, label, command, objectives FROM runs ORDER BY id");
+    Query row(m_database.get(),
+              "SELECT id, uuid, started, seconds, state, kernel, device, device_name, driver, "
+              "compiler, strategy, seed, checking, label, command, objectives, notes, git_commit, "
+              "replaced_constants, problem_size FROM runs ORDER BY id");
     while (row.next()) {
         runs.push_back({.id = row.integer(0),
                         .uuid = row.text(1),
@@ -78,7 +87,10 @@ std::vector<Run> Store::runs() const {
                         .seed = static_cast<std::uint64_t>(row.integer(11)),
                         .checking = sql::fromName<Checking>(checkingNames, row.view(12)),
                         .label = row.text(13),
-                        .command = row.text(14)});
+                        .command = row.text(14),
+                        .notes = row.text(16),
+                        .gitCommit = row.text(17)});
+        readProblem(row.view(18), row.view(19), runs.back());
         readDefinitions(m_database.get(), runs.back());
         readObjectives(row.view(15), runs.back());
     }

@@ -52,12 +52,14 @@ public:
         };
         open();
         Share& share = enlist(*pipeline);
-        for (std::vector<const SuiteEntry*> left; !(left = share.queue.take()).empty(); share.queue.giveBack({})) {
+        for (std::vector<const SuiteEntry*> left; !(left = share.queue.take()).empty();
+             share.queue.giveBack({})) {
             try {
                 if (m_options.tuning) tuneAll(left, pipeline->device());
                 progress("compiling");
                 std::list<Planner> planners;
-                const std::vector<std::pair<const SuiteEntry*, Job>> jobs = planAll(left, pipeline->device(), share, planners);
+                const std::vector<std::pair<const SuiteEntry*, Job>> jobs =
+                    planAll(left, pipeline->device(), share, planners);
                 left.clear();
                 for (const auto& [entry, job] : jobs) left.push_back(entry);
                 for (const auto& [entry, job] : jobs) pipeline->compileAhead(job);
@@ -66,7 +68,10 @@ public:
                 for (const auto& [entry, job] : jobs) {
                     subject = entry->fullName + ": ";
                     progress(entry->fullName + " " + entry->variant);
-                    attempt(*entry, share, [&, &entry = entry, &job = job] { add(*entry, share, pipeline->run(job)); }, open);
+                    attempt(
+                        *entry, share,
+                        [&, &entry = entry, &job = job] { add(*entry, share, pipeline->run(job)); },
+                        open);
                     left.erase(left.begin());
                 }
             } catch (...) {
@@ -77,12 +82,15 @@ public:
     }
 
     /// Whether other devices have done all that a lost one left.
-    [[nodiscard]] bool madeUp() const { return m_options.share && !m_shares.empty() && m_shares.front().queue.empty(); }
+    [[nodiscard]] bool madeUp() const {
+        return m_options.share && !m_shares.empty() && m_shares.front().queue.empty();
+    }
 
 private:
     /// What one device, or all that share the suite, must run.
     struct Share {
-        Share(DeviceInfo first, std::span<const SuiteEntry* const> entries, std::size_t devices) : device(std::move(first)), queue(entries, devices) {}
+        Share(DeviceInfo first, std::span<const SuiteEntry* const> entries, std::size_t devices)
+            : device(std::move(first)), queue(entries, devices) {}
 
         DeviceInfo device;
         EntryQueue queue;
@@ -90,7 +98,8 @@ private:
 
     /// A fault in one kernel's project or reference is that kernel's result, provided that the
     /// device can `recover`.
-    void attempt(const SuiteEntry& entry, const Share& share, const std::function<void()>& work, const std::function<void()>& recover) {
+    void attempt(const SuiteEntry& entry, const Share& share, const std::function<void()>& work,
+                 const std::function<void()>& recover) {
         try {
             work();
         } catch (const Stopped&) {
@@ -109,24 +118,27 @@ private:
     }
 
     std::vector<std::pair<const SuiteEntry*, Job>> planAll(
-        std::span<const SuiteEntry* const> entries, const DeviceInfo& device,
-        const Share& share, std::list<Planner>& planners) {
+        std::span<const SuiteEntry* const> entries, const DeviceInfo& device, const Share& share,
+        std::list<Planner>& planners) {
         const std::vector<Winner> stored = storedWinners(m_options.database);
         std::vector<std::pair<const SuiteEntry*, Job>> jobs;
         for (const SuiteEntry* entry : entries) {
             const Configuration configuration = configurationFor(entry->kernel, device, stored);
-            attempt(*entry, share, [&] {
-                Planner& planner =
-                    planners.emplace_back(entry->kernel, device, m_options.check, &m_control);
-                static_cast<void>(
-                    planner.reference(configuration));  // fails now, not while compiling
-                jobs.emplace_back(entry, Job{.planner = &planner,
-                                             .plan = planner.plan(configuration),
-                                             .samples = m_options.passes,
-                                             .warmUps = m_options.warmUps,
-                                             .wantSteps = true,
-                                             .wantChecksum = true});
-            }, [] {});
+            attempt(
+                *entry, share,
+                [&] {
+                    Planner& planner =
+                        planners.emplace_back(entry->kernel, device, m_options.check, &m_control);
+                    static_cast<void>(
+                        planner.reference(configuration));  // fails now, not while compiling
+                    jobs.emplace_back(entry, Job{.planner = &planner,
+                                                 .plan = planner.plan(configuration),
+                                                 .samples = m_options.passes,
+                                                 .warmUps = m_options.warmUps,
+                                                 .wantSteps = true,
+                                                 .wantChecksum = true});
+                },
+                [] {});
         }
         return jobs;
     }
@@ -152,9 +164,11 @@ private:
         }
         std::vector<const SuiteEntry*> entries;
         for (const SuiteEntry& entry : m_entries) {
-            if (runsOn(entry.kernel.program.source->language, device.api)) entries.push_back(&entry);
+            if (runsOn(entry.kernel.program.source->language, device.api))
+                entries.push_back(&entry);
         }
-        if (entries.empty()) throw InputError(fmt::format("none of the selected variants runs on {}", device.id));
+        if (entries.empty())
+            throw InputError(fmt::format("none of the selected variants runs on {}", device.id));
         std::optional<Ceilings> ceilings = knownCeilings(device.id, device.name);
         if (!ceilings) {
             progress("measuring the ceilings of " + device.id);
@@ -166,7 +180,8 @@ private:
         m_recorder->add(m_run.devices.emplace_back(
             SuiteDevice{device.id, device.name, device.driver, device.compiler, *ceilings}));
         m_total += entries.size();
-        return m_shares.emplace_back(device, entries, m_options.share ? m_options.devices.size() : 1);
+        return m_shares.emplace_back(device, entries,
+                                     m_options.share ? m_options.devices.size() : 1);
     }
 
     Configuration configurationFor(const Kernel& kernel, const DeviceInfo& device,
@@ -273,7 +288,8 @@ SuiteRun runSuite(std::span<const SuiteEntry> entries, const SuiteOptions& optio
         } catch (const Error& error) {
             if (run.results.empty()) throw;
             if (runner.madeUp()) {
-                observer.noted(fmt::format("The other devices did the work of {}: {}", devices[at], error.what()));
+                observer.noted(fmt::format("The other devices did the work of {}: {}", devices[at],
+                                           error.what()));
                 continue;
             }
             run.failures.push_back(fmt::format(

@@ -66,9 +66,9 @@ struct Failure {
 };
 
 /// A Build is answered by a Built, in any order. A Trial is answered by a Measurement, in order.
-using Message =
-    std::variant<Greeting, ListDevices, Inventory, OpenDevice, DeviceInfo, DataFile, Build, Built,
-                 Batch, BatchBuilt, CancelBuilds, Trial, Deadline, Measurement, Pause, Failure, KeptFile>;
+using Message = std::variant<Greeting, ListDevices, Inventory, OpenDevice, DeviceInfo, DataFile,
+                             Build, Built, Batch, BatchBuilt, CancelBuilds, Trial, Deadline,
+                             Measurement, Pause, Failure, KeptFile>;
 
 /// Changes with every change to a message.
 inline constexpr std::string_view protocolName = "hone " HONE_VERSION " protocol 6";

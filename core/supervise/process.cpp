@@ -18,7 +18,8 @@ using Arrange = std::function<void(posix_spawn_file_actions_t& actions, int sock
 
 /// Starts `arguments` in a process group of its own, which Ctrl-C does not reach, and returns this
 /// end of its socket. `arrange` gives it the other end.
-Descriptor spawn(const std::filesystem::path& program, std::vector<std::string> arguments, const Arrange& arrange, pid_t& pid) {
+Descriptor spawn(const std::filesystem::path& program, std::vector<std::string> arguments,
+                 const Arrange& arrange, pid_t& pid) {
     std::array<int, 2> ends{};
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
         throw systemError("cannot make a channel");
@@ -70,7 +71,8 @@ Descriptor spawnHone(std::vector<std::string> arguments, const Descriptor* outpu
 
 }  // namespace
 
-Descriptor spawnOnStandardStreams(std::vector<std::string> words, const Descriptor& errors, pid_t& pid) {
+Descriptor spawnOnStandardStreams(std::vector<std::string> words, const Descriptor& errors,
+                                  pid_t& pid) {
     const auto arrange = [&](posix_spawn_file_actions_t& actions, int socket) {
         posix_spawn_file_actions_adddup2(&actions, socket, STDIN_FILENO);
         posix_spawn_file_actions_adddup2(&actions, socket, STDOUT_FILENO);

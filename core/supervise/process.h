@@ -14,7 +14,8 @@ inline constexpr int channelDescriptor = 3;
 
 /// Starts a command from PATH in a process group of its own, and gives the socket that is its
 /// standard input and output.
-Descriptor spawnOnStandardStreams(std::vector<std::string> words, const Descriptor& errors, pid_t& pid);
+Descriptor spawnOnStandardStreams(std::vector<std::string> words, const Descriptor& errors,
+                                  pid_t& pid);
 
 /// A supervisor or a guardian. It ends when its channel closes, and so also when this process dies.
 class Subprocess {

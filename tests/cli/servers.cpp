@@ -39,7 +39,8 @@ Servers::~Servers() {
         kill(process, SIGKILL);
         waitpid(process, nullptr, 0);
     }
-    for (const auto& [name, value] : m_before) value ? setenv(name.c_str(), value->c_str(), 1) : unsetenv(name.c_str());
+    for (const auto& [name, value] : m_before)
+        value ? setenv(name.c_str(), value->c_str(), 1) : unsetenv(name.c_str());
 }
 
 void Servers::setVariable(const std::string& name, const std::string& value) {
@@ -50,7 +51,8 @@ void Servers::setVariable(const std::string& name, const std::string& value) {
 
 void Servers::start(std::vector<std::string> words) {
     const fs::path program = daemonProgram(words.front());
-    const Descriptor log(open((path() / (words.front() + ".log")).c_str(), O_WRONLY | O_CREAT, 0600));
+    const Descriptor log(
+        open((path() / (words.front() + ".log")).c_str(), O_WRONLY | O_CREAT, 0600));
     words.front() = program;
     std::vector<char*> pointers(words.size() + 1);
     std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
@@ -71,7 +73,8 @@ bool Servers::startSshd() {
     const std::string folder = path();
     const int port = freePort();
     if (geteuid() == 0) create_directories(fs::path("/run/sshd"));
-    REQUIRE(runProgram({{"ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", path() / "key"}}).failure.empty());
+    REQUIRE(runProgram({{"ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", path() / "key"}})
+                .failure.empty());
     write("known_hosts", fmt::format("[127.0.0.1]:{} {}", port, readFile(path() / "key.pub")));
     // Like many a login script, this one talks.
     write("sshd_config", fmt::format(R"(ListenAddress 127.0.0.1:{1}
@@ -81,18 +84,26 @@ AuthenticationMethods publickey
 StrictModes no
 PidFile none
 ForceCommand printf 'Welcome'; XDG_CACHE_HOME={0}/cache PATH={2}:$PATH sh -c "$SSH_ORIGINAL_COMMAND"
-)", folder, port, binaryFolder().string()));
-    write("ssh_config", fmt::format("Host far near\nHostName 127.0.0.1\nPort {1}\nIdentityFile {0}/key\nIdentityAgent none\nUserKnownHostsFile {0}/known_hosts\n", folder, port));
-    permissions(write("bin/ssh", fmt::format("#!/bin/sh\nexec {} -F {}/ssh_config \"$@\"\n", ssh.string(), folder)), fs::perms::owner_all);
+)",
+                                     folder, port, binaryFolder().string()));
+    write("ssh_config",
+          fmt::format("Host far near\nHostName 127.0.0.1\nPort {1}\nIdentityFile "
+                      "{0}/key\nIdentityAgent none\nUserKnownHostsFile {0}/known_hosts\n",
+                      folder, port));
+    permissions(write("bin/ssh", fmt::format("#!/bin/sh\nexec {} -F {}/ssh_config \"$@\"\n",
+                                             ssh.string(), folder)),
+                fs::perms::owner_all);
     setVariable("PATH", folder + "/bin:" + std::getenv("PATH"));
     setVariable("XDG_CONFIG_HOME", folder);
     start({"sshd", "-D", "-e", "-f", path() / "sshd_config"});
-    REQUIRE(eventually([&] { return readFile(path() / "sshd.log").find("listening") != std::string::npos; }));
+    REQUIRE(eventually(
+        [&] { return readFile(path() / "sshd.log").find("listening") != std::string::npos; }));
     return true;
 }
 
 bool Servers::startSlurm() {
-    if (geteuid() != 0 || findProgram("srun").empty() || daemonProgram("slurmctld").empty() || daemonProgram("slurmd").empty()) {
+    if (geteuid() != 0 || findProgram("srun").empty() || daemonProgram("slurmctld").empty() ||
+        daemonProgram("slurmd").empty()) {
         reportSkip("the tests on Slurm, which need root, slurmctld and slurmd");
         return false;
     }
@@ -116,13 +127,17 @@ ReturnToService=2
 SlurmdParameters=config_overrides
 NodeName=node1 NodeHostname=localhost NodeAddr=127.0.0.1 CPUs=2
 PartitionName=all Nodes=node1 Default=YES
-)", folder, freePort(), freePort())));
-    start({"munged", "-F", "-f", "--key-file=" + folder + "/munge.key", "--socket=" + folder + "/munge.socket",
-           "--pid-file=" + folder + "/munge.pid", "--seed-file=" + folder + "/munge.seed"});
+)",
+                                                              folder, freePort(), freePort())));
+    start({"munged", "-F", "-f", "--key-file=" + folder + "/munge.key",
+           "--socket=" + folder + "/munge.socket", "--pid-file=" + folder + "/munge.pid",
+           "--seed-file=" + folder + "/munge.seed"});
     REQUIRE(eventually([&] { return exists(path() / "munge.socket"); }));
     start({"slurmctld", "-D"});
     start({"slurmd", "-D", "-N", "node1"});
-    const bool ready = eventually([] { return runProgram({{"sinfo", "-h", "-o", "%t"}}).out == "idle\n"; });
+    const bool ready = eventually([] {
+        return runProgram({{"sinfo", "-h", "-o", "%t"}}).out == "idle\n";
+    });
     INFO(readFile(path() / "slurmctld.log") << readFile(path() / "slurmd.log"));
     REQUIRE(ready);
     return true;

@@ -15,8 +15,8 @@ class Servers : public TempFolder {
 public:
     ~Servers();
 
-    /// Then `ssh far` logs in to this machine, where Hone has a cache of its own. Both report a skip
-    /// where the programs are missing.
+    /// Then `ssh far` logs in to this machine, where Hone has a cache of its own. Both report a
+    /// skip where the programs are missing.
     bool startSshd();
     /// With one node, "node1".
     bool startSlurm();
@@ -24,7 +24,6 @@ public:
 
 private:
     void start(std::vector<std::string> words);
-
 
     std::vector<pid_t> m_daemons;
     std::map<std::string, std::optional<std::string>> m_before;

@@ -30,7 +30,10 @@ CommandLine::CommandLine()
     addProfileCommand(*this);
     addStandaloneCommands(*this);
     addTraceCommand(*this);
+    addCompareCommand(*this);
+    addReportCommands(*this);
     addExchangeCommands(*this);
+    addSharingCommands(*this);
 }
 
 CLI::App& CommandLine::add(const char* name, const char* purpose, std::function<int()> action) {

@@ -51,5 +51,8 @@ void addProfileCommand(CommandLine& line);
 void addStandaloneCommands(CommandLine& line);
 void addTraceCommand(CommandLine& line);
 void addExchangeCommands(CommandLine& line);
+void addSharingCommands(CommandLine& line);
+void addCompareCommand(CommandLine& line);
+void addReportCommands(CommandLine& line);
 
 }  // namespace hone::cli

@@ -15,7 +15,8 @@ void addSuiteOptions(CLI::App& command, SuiteArguments& suite) {
     command.add_option("--device", options.devices, "As `hone devices` names it; may be repeated")
         ->allow_extra_args(false);
     command.add_flag("--share", options.share, "Share the kernels out among identical devices");
-    command.add_flag("--slurm", suite.slurm, "Or among the GPUs of this Slurm allocation")->excludes("--device");
+    command.add_flag("--slurm", suite.slurm, "Or among the GPUs of this Slurm allocation")
+        ->excludes("--device");
     addList("--kernels,--groups", selection.include.kernels, "Names or groups; all by default");
     addList("--features", selection.include.features, "Also the kernels with any of these");
     addList("--variants", selection.include.variants, "All that the device runs by default");

@@ -6,7 +6,8 @@ namespace hone::cli {
 namespace {
 
 void addDevicesOptions(CLI::App& command, DevicesArguments& devices) {
- command.add_option("hosts", devices.hosts, "Other machines, as ssh names them; this one by default");
+    command.add_option("hosts", devices.hosts,
+                       "Other machines, as ssh names them; this one by default");
 }
 
 void addProbes(CLI::App& command, ProjectArguments& project) {
@@ -37,7 +38,8 @@ void addTuneOptions(CLI::App& command, TuneArguments& tune) {
     command.add_option("--device", tune.devices, "As `hone devices` names it; may be repeated")
         ->allow_extra_args(false);
     command.add_flag("--share", tune.share, "Share one search among identical devices");
-    command.add_flag("--slurm", tune.slurm, "Share it among the GPUs of this Slurm allocation")->excludes("--device");
+    command.add_flag("--slurm", tune.slurm, "Share it among the GPUs of this Slurm allocation")
+        ->excludes("--device");
     auto* strategy =
         command.add_option("--strategy", tune.strategy, "One of: " + join(strategyNames(), ", "));
     command.add_option("--budget", tune.budget, "Try at most this many configurations")
@@ -55,6 +57,7 @@ void addTuneOptions(CLI::App& command, TuneArguments& tune) {
                     "Tune for each of a constant's values, and find the best over all")
         ->type_name("NAME=LIST");
     command.add_option("--label", tune.label, "A name for the run");
+    command.add_option("--notes", tune.notes, "Anything that you want kept with it");
     command.add_flag("--no-check", tune.noCheck, "Don't check outputs");
     command.add_flag("--fresh", tune.fresh, "Measure again what the database already has");
 }

@@ -8,7 +8,8 @@ CREATE TABLE runs (
     state TEXT NOT NULL, kernel TEXT NOT NULL, device TEXT NOT NULL, device_name TEXT NOT NULL,
     driver TEXT NOT NULL, compiler TEXT NOT NULL, strategy TEXT NOT NULL, seed INTEGER NOT NULL,
     checking TEXT NOT NULL, objectives TEXT NOT NULL, label TEXT NOT NULL, command TEXT NOT NULL,
-    timeout_s REAL NOT NULL, compile_timeout_s REAL NOT NULL);
+    timeout_s REAL NOT NULL, compile_timeout_s REAL NOT NULL, notes TEXT NOT NULL,
+    git_commit TEXT NOT NULL, replaced_constants TEXT NOT NULL, problem_size TEXT NOT NULL);
 CREATE TABLE parameters (
     run INTEGER NOT NULL REFERENCES runs, position INTEGER NOT NULL, name TEXT NOT NULL,
     changes_problem INTEGER NOT NULL, choices TEXT NOT NULL, PRIMARY KEY (run, position));

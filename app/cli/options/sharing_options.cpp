@@ -1,0 +1,7 @@
+#include "app/cli/options/options.h"
+
+namespace hone::cli {
+
+void addSharingCommands(CommandLine& /*line*/) {}
+
+}  // namespace hone::cli

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <future>
+#include <thread>
 
 #include "core/base/parallel.h"
 #include "core/base/stopwatch.h"

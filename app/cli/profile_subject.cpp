@@ -6,6 +6,7 @@
 
 #include "app/cli/common.h"
 #include "core/analysis/winner.h"
+#include "core/remote/hosts.h"
 #include "core/store/store.h"
 
 namespace hone::cli {
@@ -47,8 +48,8 @@ std::optional<ProfileSubject> storedSubject(const Kernel& kernel, const ProfileA
         const std::string origin =
             (arguments.result ? fmt::format("result {}", *arguments.result) : "the winner") +
             fmt::format(" of run {}", run.id) + (run.label.empty() ? "" : " (" + run.label + ")");
-        return ProfileSubject{inProject(kernel, run, table.configuration(*row), origin), run.device,
-                              table.id(*row), origin};
+        return ProfileSubject{inProject(kernel, run, table.configuration(*row), origin),
+                              deviceToRepeat(run.device), table.id(*row), origin};
     }
     if (!arguments.run && !arguments.result) return {};
     throw InputError({database},

@@ -57,7 +57,7 @@ void Prober::probe(const Trial& trial, Measurement& measurement) {
         SampledInstructions sampled =
             profiler().sample({bind, prepare, isCold, time}, measurement.notes);
         measurement.listing = std::make_shared<Listing>(std::move(sampled.listing));
-        if (probes.counters.empty()) measurement.counters = std::move(sampled.counters);
+        measurement.instructionCounters = std::move(sampled.counters);
     });
 }
 

@@ -178,6 +178,8 @@ struct Measurement {
     std::vector<Counters> counters;
     /// Null unless instructions were sampled.
     std::shared_ptr<const Listing> listing;
+    /// For each of its instructions.
+    std::vector<Counters> instructionCounters;
     /// Since the last measurement.
     std::vector<Reading> readings;
     std::vector<Operation> operations;

@@ -5,10 +5,14 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/base/temporary_folder.h"
 #include "core/profile/counters.h"
 #include "core/profile/diagnosis.h"
+#include "core/profile/rocprof.h"
 #include "core/profile/source_paths.h"
+#include "core/remote/device_name.h"
 #include "core/schedule/score.h"
+#include "core/standalone/standalone.h"
 
 namespace hone {
 namespace {
@@ -28,7 +32,7 @@ public:
                       .language = kernel.program.source->language,
                       .allowClockChanges = options.allowClockChanges},
                      {.note = [this](const std::string& text) { note(text); }}),
-          m_kernel(withLineInformation(kernel, m_pipeline.device())),
+          m_kernel(withSourceLines(kernel, m_pipeline.device().api)),
           m_planner(m_kernel, m_pipeline.device(), true, &control),
           m_plan(m_planner.plan(configuration)),
           m_circumstances{.device = m_pipeline.device()} {
@@ -76,10 +80,12 @@ public:
         Measurement measurement = probe({.instructions = true}, "Stalls");
         if (!measurement.listing) return;
         m_profile.listing = *measurement.listing;
-        m_byInstruction = std::move(measurement.counters);
+        m_byInstruction = std::move(measurement.instructionCounters);
         m_profile.counters.merge(combined(m_byInstruction));
         matchSourcePaths(m_profile.listing, m_profile.sources);
     }
+
+    [[nodiscard]] const DeviceInfo& device() const { return m_pipeline.device(); }
 
     Profile conclude() && {
         m_circumstances.byInstruction = m_byInstruction;
@@ -88,15 +94,6 @@ public:
     }
 
 private:
-    /// The option leaves the code as it is.
-    static Kernel withLineInformation(Kernel kernel, const DeviceInfo& device) {
-        std::vector<std::string>& options = kernel.program.options;
-        const bool hasIt = std::ranges::count(options, "-lineinfo") > 0 ||
-                           std::ranges::count(options, "--generate-line-info") > 0;
-        if (device.api == Api::Cuda && !hasIt) options.emplace_back("-lineinfo");
-        return kernel;
-    }
-
     /// Its lines keep their numbers only if no header was put in place.
     void attachGeneratedSource() {
         const std::string& text = *m_plan.build.source;
@@ -130,6 +127,31 @@ private:
     std::vector<Counters> m_byInstruction;
 };
 
+/// rocprofv3 watches a program from outside, so it is given a stand-alone one.
+void traceOnAmd(const Kernel& kernel, const Configuration& configuration,
+                const ProfileOptions& options, Profile& profile, Control& control) {
+    if (!DeviceName(options.device).place.empty()) {
+        profile.notes.emplace_back(
+            "For counters and a thread trace, run Hone on the machine that has the device.");
+        return;
+    }
+    try {
+        const TemporaryFolder folder;
+        RocprofJob job{.folder = folder.path(), .stage = options.stage};
+        if (!findRocprof().empty()) {
+            const Standalone standalone =
+                writeStandalone(kernel, configuration, options.device, folder.path(), control);
+            job.words = {buildStandalone(standalone, control)};
+            job.kernels = standalone.kernels;
+        }
+        profileWithRocprof(job, profile, control);
+    } catch (const Stopped&) {
+        throw;
+    } catch (const Error& error) {
+        profile.notes.push_back(fmt::format("rocprofv3 cannot be run: {}.", error.what()));
+    }
+}
+
 }  // namespace
 
 Profile profileKernel(const Kernel& kernel, const Configuration& configuration,
@@ -137,6 +159,12 @@ Profile profileKernel(const Kernel& kernel, const Configuration& configuration,
     options.stage("time and energy");
     ProfileSession session(kernel, configuration, options, control);
     session.measure();
+    if (session.device().api == Api::Hip) {
+        const std::string device = session.device().id;
+        Profile profile = std::move(session).conclude();
+        traceOnAmd(kernel, configuration, {device, false, options.stage}, profile, control);
+        return profile;
+    }
     options.stage("counters");
     if (session.count()) {
         options.stage("instructions");

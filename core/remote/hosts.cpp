@@ -7,6 +7,7 @@
 #include "core/authoring/toml_spelling.h"
 #include "core/base/files.h"
 #include "core/project/document.h"
+#include "core/remote/device_name.h"
 
 namespace hone {
 
@@ -41,6 +42,12 @@ std::vector<Host> knownHosts() {
         hosts.push_back({table.key, program != nullptr ? program->text() : ""});
     }
     return hosts;
+}
+
+std::string deviceToRepeat(const std::string& runDevice) {
+    const std::string first = runDevice.substr(0, runDevice.find('+'));
+    const std::string place = DeviceName(first).place;
+    return place.empty() || std::ranges::count(knownHosts(), place, &Host::name) > 0 ? first : "";
 }
 
 void addHost(const Host& host) {

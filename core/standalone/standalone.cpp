@@ -69,12 +69,13 @@ std::string makefile(const Standalone& standalone, const Build& build, const Dev
 
 }  // namespace
 
-void keepSourceLines(Kernel& kernel, Api api) {
+Kernel withSourceLines(Kernel kernel, Api api) {
     std::vector<std::string>& options = kernel.program.options;
     const auto has = [&](const char* option) { return std::ranges::count(options, option) > 0; };
     if (api == Api::Cuda && !has("-lineinfo") && !has("--generate-line-info") && !has("-G"))
         options.emplace_back("-lineinfo");
     if (api == Api::Hip && !has("-g")) options.emplace_back("-gline-tables-only");
+    return kernel;
 }
 
 Standalone writeStandalone(Kernel kernel, const Configuration& configuration,
@@ -90,7 +91,7 @@ Standalone writeStandalone(Kernel kernel, const Configuration& configuration,
     const DeviceInfo& info = pipeline.device();
     if (info.api == Api::Host)
         throw InputError("a stand-alone program needs a CUDA, HIP or OpenCL device");
-    keepSourceLines(kernel, info.api);
+    kernel = withSourceLines(std::move(kernel), info.api);
     Planner planner(kernel, info, false, &control);
     Job job{
         .planner = &planner, .plan = planner.plan(configuration), .samples = 0, .wantInputs = true};
@@ -104,8 +105,7 @@ Standalone writeStandalone(Kernel kernel, const Configuration& configuration,
     launch.binary = finished.built.binary;
 
     Standalone standalone{absolute(folder), info.api, buildCommand(info.api)};
-    for (const Function& function : launch.binary.functions)
-        standalone.kernels.push_back(function.name);
+    for (const Entry& entry : launch.entries) standalone.kernels.push_back(entry.name);
     const bool isOpenCl = info.api == Api::OpenCl;
     const std::string main = mainSource(
         launch, info,

@@ -11,12 +11,12 @@ struct Standalone {
     Api api = Api::Cuda;
     /// The command that makes `program`, in that folder.
     std::vector<std::string> build;
-    /// As the binary names them.
+    /// As the source names them.
     std::vector<std::string> kernels;
 };
 
 /// Adds the compiler option that maps instructions to lines, and leaves the code as it is.
-void keepSourceLines(Kernel& kernel, Api api);
+Kernel withSourceLines(Kernel kernel, Api api);
 
 /// Compiles the configuration for `device`, but doesn't run it, so it may be one that crashes.
 /// Throws InputError unless the folder is new or empty.

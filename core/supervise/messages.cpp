@@ -71,7 +71,7 @@ HONE_FIELDS(Trial, launch, timed, references, referencesArePeers, helpers, check
 HONE_FIELDS(Deadline, limit, isReference)
 HONE_FIELDS(StepTime, entry, launches, milliseconds)
 HONE_FIELDS(Measurement, status, message, log, samples, agreesWith, provesNothing, errors, steps,
-            checksum, clockMhz, throttled, notes, inputs, outputs, energy, counters, listing,
+            checksum, clockMhz, throttled, notes, inputs, outputs, energy, counters, listing, instructionCounters,
             readings, operations, seconds)
 HONE_FIELDS(Greeting, protocol)
 HONE_FIELDS(OpenDevice, id, language, compileOnly, sharers, allowClockChanges)

@@ -5,17 +5,8 @@ namespace hone::cli {
 namespace {
 
 void addProfileOptions(CLI::App& command, ProfileArguments& profile) {
-    addProject(command, profile.project);
+    addSubject(command, profile);
     addClockPermission(command, profile.project);
-    command.add_option("--db", profile.database, "Of runs and profiles; NAME.hone.db by default");
-    auto* device = command.add_option("--device", profile.device, "The run's own by default");
-    auto* run = command.add_option("--run", profile.run, "This run's winner, not the latest's");
-    auto* result = command.add_option("--result", profile.result, "This result, by its id");
-    auto* settings =
-        command
-            .add_option("--set", profile.settings, "A parameter's value; others are the winner's")
-            ->type_name("NAME=VALUE")
-            ->allow_extra_args(false);
     auto* counters =
         command.add_option("--counter", profile.project.counters, "Read this hardware counter too")
             ->delimiter(',')
@@ -30,10 +21,13 @@ void addProfileOptions(CLI::App& command, ProfileArguments& profile) {
                     ->type_name("FILE");
     auto* show = command.add_option("--show", profile.show, "Print a stored profile");
     auto* list = command.add_flag("--list", profile.list, "List the stored profiles");
-    run->excludes(result);
     list->excludes(show, against, csv);
     for (CLI::Option* reading : {show, list})
-        reading->excludes(device, run, result, settings, counters);
+        reading->excludes("--device")
+            ->excludes("--run")
+            ->excludes("--result")
+            ->excludes("--set")
+            ->excludes(counters);
 }
 
 }  // namespace

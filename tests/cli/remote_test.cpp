@@ -52,11 +52,10 @@ TEST_CASE("a device over SSH tunes, and a cut connection loses no result", "[rem
     const std::size_t finished = sandbox.results().size();
     const std::filesystem::path kept = servers.path() / "cache/hone/binaries";
     const std::string input = readFile(sandbox.path() / "x.bin");
-    const auto copy = std::ranges::find_if(
-        std::filesystem::recursive_directory_iterator(kept), [&](const auto& file) {
-            return file.is_regular_file() && readFile(file).ends_with(input);
-        });
-    const std::filesystem::path inputThere = copy->path();
+    std::filesystem::path inputThere;
+    for (const auto& file : std::filesystem::recursive_directory_iterator(kept)) {
+        if (file.is_regular_file() && readFile(file).ends_with(input)) inputThere = file;
+    }
     const auto sent = last_write_time(inputThere);
 
     const Json resumed = sandbox.hone(command).json();

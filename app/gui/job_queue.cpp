@@ -47,7 +47,8 @@ void JobQueue::startWhatCan() {
         if (job->state() != QueuedJob::State::Waiting) continue;
         const bool mustWait = std::ranges::any_of(m_jobs, [&](const auto& other) {
             const bool isAhead = other->isUnderWay() || (&other < &job && !other->hasEnded());
-            return isAhead && wouldDisturb(job->devices(), other->devices(), m_inventory);
+            return isAhead && job->usesDevices() && other->usesDevices() &&
+                   wouldDisturb(job->devices(), other->devices(), m_inventory);
         });
         if (!mustWait) job->start();
     }

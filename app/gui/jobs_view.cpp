@@ -74,8 +74,9 @@ void JobsView::refresh() {
         const QueuedJob& job = *m_queue.jobs()[line];
         QTreeWidgetItem& item = *m_list->topLevelItem(line);
         item.setText(0, job.title());
-        item.setText(1, job.devices().empty() ? tr("automatic")
-                                              : QString::fromStdString(join(job.devices(), "+")));
+        item.setText(1, job.devices().empty() && job.usesDevices()
+                            ? tr("automatic")
+                            : QString::fromStdString(join(job.devices(), "+")));
         item.setText(2, stateOf(job));
         item.setText(3, job.status().section('\n', 0, 0));
         item.setToolTip(3, asTooltip(job.status()));

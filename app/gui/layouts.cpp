@@ -28,6 +28,19 @@ const std::vector<Layout>& readyLayouts() {
           {left, {"changes", "details"}, 0, 60},
           {right, {"convergence", "distribution", "effect", "heatMap", "scatter"}, 54, 50},
           {right, {"results", "failures"}, 0, 40}}},
+        {"Diagnose",
+         false,
+         {{left, {"diagnosis"}, 28, 52},
+          {left, {"hotspots", "reasons", "classes"}, 0, 38},
+          {right, {"instructions"}, 72, 50},
+          {right, {"results", "waves", "jobs"}, 0, 40}}},
+        {"Power",
+         false,
+         {{left, {"power"}, 64, 60},
+          {left, {"results", "history"}, 0, 30},
+          {right, {"scatter"}, 36, 45},
+          {right, {"details"}, 0, 45}}},
+        {"Trace", false, {{left, {"trace"}, 100, 90}}},
     };
     return layouts;
 }

@@ -19,8 +19,8 @@ int main(int argc, char** argv) {
     parser.setApplicationDescription("Edit, tune and understand GPU kernels.");
     parser.addHelpOption();
     parser.addVersionOption();
-    parser.addPositionalArgument("FILE", "A project, a T1 file, a results database or a kernel.",
-                                 "[FILE]");
+    parser.addPositionalArgument(
+        "FILE", "A project, a T1 file, a results database, a kernel or a trace.", "[FILE]");
     if (!parser.parse(QApplication::arguments()) || parser.positionalArguments().size() > 1) {
         std::fprintf(stderr, "%s\n%s", qUtf8Printable(parser.errorText()),
                      qUtf8Printable(parser.helpText()));

@@ -10,6 +10,7 @@
 
 #include "app/gui/ceilings_job.h"
 #include "app/gui/examples.h"
+#include "app/gui/import_job.h"
 #include "app/gui/jobs_view.h"
 #include "app/gui/live_compiler.h"
 #include "app/gui/panes.h"
@@ -22,8 +23,10 @@
 #include "app/gui/theme_setting.h"
 #include "app/gui/welcome_page.h"
 #include "core/analysis/history.h"
+#include "core/profile/profile_store.h"
 #include "core/project/source.h"
 #include "core/suite/suite_store.h"
+#include "core/trace/timeline/timeline_store.h"
 #include "views/common/file_choice.h"
 #include "views/editor/compiled_view.h"
 #include "views/editor/editor_tabs.h"
@@ -31,6 +34,8 @@
 #include "views/history/history_view.h"
 #include "views/history/stored_sources.h"
 #include "views/plot/roofline_view.h"
+#include "views/power/trace_pane.h"
+#include "views/results/results_view.h"
 
 namespace hone {
 namespace {
@@ -38,6 +43,34 @@ namespace {
 QString droppedFile(const QDropEvent& event) {
     const QList<QUrl> urls = event.mimeData()->urls();
     return urls.size() == 1 ? urls.front().toLocalFile() : QString();
+}
+
+/// What there is to show in a database.
+struct Contents {
+    std::optional<ResultTable> latest;
+    ExplainingJob::Stored stored;
+
+    [[nodiscard]] bool hasExplanation() const {
+        return stored.profile != 0 || stored.timeline != 0;
+    }
+};
+
+Contents contentsOf(const ExplainingJob::Stored& wanted) {
+    const std::filesystem::path& file = wanted.database;
+    if (!exists(file)) throw InputError({file}, "there is no such file");
+    Contents contents{latestResults(file, {}), wanted};
+    if (contents.latest || contents.hasExplanation() || !readSuiteRuns(file).empty())
+        return contents;
+    const std::vector<Profile> profiles = listProfiles(file);
+    const std::vector<TimelineSummary> timelines = listTimelines(file);
+    if (profiles.empty() && timelines.empty()) throw InputError({file}, "it holds no results");
+    if (timelines.empty() ||
+        (!profiles.empty() && profiles.back().started >= timelines.back().started)) {
+        contents.stored.profile = profiles.back().id;
+    } else {
+        contents.stored.timeline = timelines.back().id;
+    }
+    return contents;
 }
 
 QPlainTextEdit* makeMessageLog() {
@@ -54,7 +87,8 @@ QPlainTextEdit* makeMessageLog() {
 }  // namespace
 
 MainWindow::MainWindow()
-    : m_queue(m_devices.inventory()),
+    : m_profile(m_shown),
+      m_queue(m_devices.inventory()),
       m_editors(new EditorTabs),
       m_project(*m_editors),
       m_resultActions(m_shown, *this),
@@ -63,6 +97,7 @@ MainWindow::MainWindow()
       m_projectPage(new ProjectPage(m_project, m_editors)),
       m_databasePage(new StoredSources(m_shown)),
       m_roofline(new RooflineView(m_shown)),
+      m_trace(new TracePane(m_shown)),
       m_runBar(new RunBar(m_project, m_queue, m_devices)),
       m_status(new RunStatus(m_queue)),
       m_messages(makeMessageLog()),
@@ -74,7 +109,9 @@ MainWindow::MainWindow()
     addToolBar(m_runBar);
     auto* jobs = new JobsView(m_queue, m_runBar->addJobsAction());
     m_panes = std::make_unique<Panes>(
-        *this, m_shown, Panes::Tools{m_compiler->view(), jobs, m_messages, m_roofline});
+        *this, m_shown, m_profile,
+        Panes::Tools{m_compiler->view(), jobs, m_messages, m_roofline, m_trace});
+    m_runBar->addBesideStop(m_resultActions.profileAction());
     m_runBar->addTrailing(m_panes->layoutChoices());
 
     QAction* suite = makeSuiteAction();
@@ -83,10 +120,16 @@ MainWindow::MainWindow()
     QMenu* tune = menuBar()->addMenu(tr("&Tune"));
     tune->addActions(m_runBar->runActions());
     tune->addSeparator();
+    tune->addActions(m_runBar->settingActions());
+    tune->addSeparator();
     tune->addAction(m_compiler->trustAction());
     tune->addSeparator();
     tune->addAction(suite);
-    m_resultActions.addTo(*menuBar()->addMenu(tr("&Results")));
+    QMenu* results = menuBar()->addMenu(tr("&Results"));
+    m_resultActions.addTo(*results);
+    auto* table = findChild<ResultsView*>();
+    table->addActions(results->actions());
+    table->setContextMenuPolicy(Qt::ActionsContextMenu);
     buildViewMenu();
 
     m_welcomePage = welcome;
@@ -103,10 +146,13 @@ MainWindow::MainWindow()
     connect(m_runBar, &RunBar::deviceChosen, m_compiler.get(), &LiveCompiler::setDevice);
     connect(m_runBar, &RunBar::aboutToQueue, m_projectPage, &ProjectPage::commitForms);
     connect(&m_resultActions, &ResultActions::done, m_status, &RunStatus::setText);
+    connect(&m_resultActions, &ResultActions::profileWanted, this, &MainWindow::profileResult);
+    connect(&m_profile, &ShownProfile::done, m_status, &RunStatus::setText);
     connect(&m_shown, &ShownRun::failed, this, &MainWindow::reportFailure);
     connect(&m_queue, &JobQueue::added, this, [this, jobs](QueuedJob& job) {
         connectJob(job);
-        const bool isBehindAnother = m_queue.find(std::not_fn(&QueuedJob::hasEnded)) != &job;
+        const bool isBehindAnother =
+            job.usesDevices() && m_queue.find(std::not_fn(&QueuedJob::hasEnded)) != &job;
         if (isBehindAnother && m_centre->currentWidget() != m_suitePage) Panes::reveal(jobs);
     });
     connectProject();
@@ -122,7 +168,9 @@ MainWindow::~MainWindow() {
 
 void MainWindow::open(const std::filesystem::path& file) {
     if (languageOf(file)) return startFromKernel(file);
-    if (file.extension() == ".db") return openDatabase(absolute(file).lexically_normal());
+    const std::filesystem::path whole = absolute(file).lexically_normal();
+    if (file.extension() == ".db") return openDatabase({whole});
+    if (looksLikeTrace(whole)) return importTrace(whole);
     leaveProject([this, file] { m_project.open(file); });
 }
 
@@ -178,6 +226,11 @@ void MainWindow::connectJob(QueuedJob& job) {
         closeOnceIdle();
     });
     if (auto* tuning = qobject_cast<TuneJob*>(&job)) return connectTuning(*tuning);
+    if (const auto* explaining = qobject_cast<ExplainingJob*>(&job)) {
+        connect(&job, &QueuedJob::ended, this, [this, explaining] {
+            if (explaining->hasResults()) offerStored(explaining->stored());
+        });
+    }
     // The other kinds may measure ceilings.
     connect(&job, &QueuedJob::ended, m_roofline, &RooflineView::reload);
 }
@@ -233,39 +286,43 @@ void MainWindow::showSuite() {
     showPage(m_suitePage);
 }
 
-void MainWindow::measureShownDevice() {
+std::optional<std::string> MainWindow::shownDevice(const QString& purpose) {
     const Run& run = m_shown.data().table.run();
     // The run may be another machine's, or have been shared.
+    std::optional<std::string> found;
     for (const DeviceInfo& device : m_devices.inventory().devices) {
-        if (device.name == run.deviceName && apiOf(device.id) == apiOf(run.device))
-            return m_queue.add(std::make_unique<CeilingsJob>(device.id));
+        const bool isAlike = device.name == run.deviceName && apiOf(device.id) == apiOf(run.device);
+        if (isAlike && (!found || device.id == run.device)) found = device.id;
     }
-    reportFailure(tr("This machine has no %1 whose ceilings could be measured.")
-                      .arg(QString::fromStdString(run.deviceName)));
+    if (!found) {
+        reportFailure(
+            tr("This machine has no %1 %2.").arg(QString::fromStdString(run.deviceName), purpose));
+    }
+    return found;
 }
 
-void MainWindow::openDatabase(const std::filesystem::path& file) {
+void MainWindow::measureShownDevice() {
+    if (const auto device = shownDevice(tr("whose ceilings could be measured")))
+        m_queue.add(std::make_unique<CeilingsJob>(*device));
+}
+
+void MainWindow::openDatabase(const ExplainingJob::Stored& wanted) {
     m_loadingRun.cancel();
-    m_loadingRun.start(
-        [file] {
-            if (!exists(file)) throw InputError({file}, "there is no such file");
-            std::optional<ResultTable> table = latestResults(file, {});
-            if (!table && readSuiteRuns(file).empty())
-                throw InputError({file}, "it holds no results");
-            return table;
-        },
-        [this, file](const std::optional<ResultTable>& table) {
-            if (!table) {
-                showSuite();
-                return m_suitePage->showDatabase(file);
-            }
-            // Only now, since the user may have typed while it loaded.
-            leaveProject([this, file, table] {
-                m_project.close();
-                showPage(m_databasePage, file);
-                showStoredRun(*table, file);
-            });
-        });
+    m_loadingRun.start([wanted] { return contentsOf(wanted); },
+                       [this, file = wanted.database](const Contents& contents) {
+                           if (!contents.latest && !contents.hasExplanation()) {
+                               showSuite();
+                               return m_suitePage->showDatabase(file);
+                           }
+                           // Only now, since the user may have typed while it loaded.
+                           leaveProject([this, file, contents] {
+                               m_project.close();
+                               showPage(m_databasePage, file);
+                               contents.latest ? showStoredRun(*contents.latest, file)
+                                               : m_shown.show({}, file);
+                               if (contents.hasExplanation()) showStored(contents.stored);
+                           });
+                       });
 }
 
 void MainWindow::openExample(const QString& project) {
@@ -354,6 +411,8 @@ void MainWindow::showJob(const QueuedJob& job) {
     } else if (const auto* suite = qobject_cast<const SuiteJob*>(&job)) {
         showSuite();
         m_suitePage->showDatabase(suite->database());
+    } else if (const auto* explaining = qobject_cast<const ExplainingJob*>(&job)) {
+        showStored(explaining->stored());
     }
 }
 

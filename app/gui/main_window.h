@@ -3,9 +3,11 @@
 #include <QMainWindow>
 
 #include "app/gui/devices.h"
+#include "app/gui/explaining_job.h"
 #include "app/gui/job_queue.h"
 #include "app/gui/open_project.h"
 #include "app/gui/result_actions.h"
+#include "views/profile/shown_profile.h"
 
 class QPlainTextEdit;
 class QStackedWidget;
@@ -19,6 +21,7 @@ class RooflineView;
 class RunBar;
 class RunStatus;
 class SuitePage;
+class TracePane;
 class TuneJob;
 
 /// Joins the open project, the jobs and the views. It draws and computes nothing itself.
@@ -29,10 +32,11 @@ public:
     MainWindow();
     ~MainWindow() override;
 
-    /// A project, a T1 file, a database, or a kernel to make a project of. First asks about unsaved
-    /// edits. Jobs go on.
+    /// A project, a T1 file, a database, a kernel to make a project of, or a trace to import.
+    /// First asks about unsaved edits that would be lost. Jobs go on.
     void open(const std::filesystem::path& file);
     [[nodiscard]] ShownRun& shownRun() { return m_shown; }
+    [[nodiscard]] const JobQueue& jobs() const { return m_queue; }
 
 protected:
     void closeEvent(QCloseEvent* event) override;
@@ -46,13 +50,24 @@ private:
     QAction* makeSuiteAction();
     void buildViewMenu();
 
+    // In main_window_profiles.cpp.
+    void profileResult(Row row);
+    void importTrace(const std::filesystem::path& trace);
+    /// Unless the user has gone on to another project.
+    void offerStored(const ExplainingJob::Stored& stored);
+    void showStored(const ExplainingJob::Stored& stored);
+
+    /// This machine's counterpart of the shown run's device. Without one, it reports that
+    /// `purpose` is out of reach, and gives nothing.
+    std::optional<std::string> shownDevice(const QString& purpose);
     void connectProject();
     void connectJob(QueuedJob& job);
     void connectTuning(TuneJob& job);
     void showPage(QWidget* page, const std::filesystem::path& file = {});
     void showSuite();
     void measureShownDevice();
-    void openDatabase(const std::filesystem::path& file);
+    /// Shows the profile or timeline in `wanted`; with neither, the latest of what it holds.
+    void openDatabase(const ExplainingJob::Stored& wanted);
     void openExample(const QString& project);
     void startFromKernel(const std::filesystem::path& file);
     void closeProject();
@@ -68,6 +83,7 @@ private:
     void reportFailure(const QString& message);
 
     ShownRun m_shown;
+    ShownProfile m_profile;
     Devices m_devices;
     JobQueue m_queue;
     EditorTabs* m_editors;
@@ -83,6 +99,7 @@ private:
     /// The last other page, and its file.
     std::pair<QWidget*, std::filesystem::path> m_behindSuite;
     RooflineView* m_roofline;
+    TracePane* m_trace;
     RunBar* m_runBar;
     RunStatus* m_status;
     QPlainTextEdit* m_messages;

@@ -1,6 +1,7 @@
 #include <QApplication>
 #include <QMenuBar>
 
+#include "app/gui/import_job.h"
 #include "app/gui/main_window.h"
 #include "app/gui/panes.h"
 #include "app/gui/recent_files.h"
@@ -24,10 +25,18 @@ QList<QAction*> MainWindow::buildFileMenu() {
         });
     QAction* openFile = menu->addAction(tr("&Open…"), QKeySequence::Open, this, [choose] {
         choose(&MainWindow::open, tr("Open"),
-               {tr("Projects, T1 files and results (*.toml *.json *.db)"), tr("All files (*)")});
+               {tr("Projects, results and traces (*.toml *.json *.db *.csv *.gz *.sqlite)"),
+                tr("All files (*)")});
     });
+    menu->addAction(tr("Open a Trace &Folder…"), this, [this] {
+        chooseFolder(this, tr("Open a Trace Folder"), std::bind_front(&MainWindow::open, this));
+    });
+    QAction* imported =
+        menu->addAction(tr("Open &Imported Traces"), this, [this] { open(ownTraceDatabase()); });
     QMenu* recent = menu->addMenu(tr("Open &Recent"));
-    connect(menu, &QMenu::aboutToShow, this, [this, recent] {
+    connect(menu, &QMenu::aboutToShow, this, [this, recent, imported] {
+        std::error_code ignored;
+        imported->setEnabled(exists(ownTraceDatabase(), ignored));
         recent->clear();
         for (const QString& file : recentFiles()) {
             recent->addAction(asTitle(file), this, [this, file] { open(file.toStdString()); });
@@ -46,7 +55,7 @@ QList<QAction*> MainWindow::buildFileMenu() {
 
 QAction* MainWindow::makeSuiteAction() {
     auto* action = new QAction(tr("&Benchmark Suite"), this);
-    action->setShortcut(Qt::CTRL | Qt::Key_5);
+    action->setShortcut(Qt::CTRL | Qt::Key_8);
     connect(action, &QAction::triggered, this, &MainWindow::showSuite);
     return action;
 }

@@ -18,6 +18,11 @@
 #include "views/history/history_view.h"
 #include "views/plot/choice_views.h"
 #include "views/plot/convergence_view.h"
+#include "views/power/power_view.h"
+#include "views/profile/diagnosis_view.h"
+#include "views/profile/hotspots_view.h"
+#include "views/profile/instruction_view.h"
+#include "views/profile/profile_plots.h"
 #include "views/results/detail_view.h"
 #include "views/results/failures_view.h"
 #include "views/results/results_pane.h"
@@ -44,7 +49,7 @@ QWidget* focusTargetIn(QWidget& pane) {
 
 }  // namespace
 
-Panes::Panes(QMainWindow& window, ShownRun& shown, const Tools& tools)
+Panes::Panes(QMainWindow& window, ShownRun& shown, ShownProfile& profile, const Tools& tools)
     : m_window(window), m_choices(new QActionGroup(this)), m_layout(&readyLayouts().front()) {
     const auto plot = [&](const QString& title, FigureMaker maker) {
         return new PlotView(shown, title, std::move(maker));
@@ -65,6 +70,17 @@ Panes::Panes(QMainWindow& window, ShownRun& shown, const Tools& tools)
     add("roofline", Kind::Plot, tools.roofline);
     add("samples", Kind::Plot, plot(tr("Samples"), currentSamplesFigure));
     add("timeline", Kind::Plot, plot(tr("Timeline"), runTimelineFigure));
+    add("power", Kind::Plot, new PowerView(shown));
+    add("trace", Kind::Plot, tools.trace);
+    auto* diagnosis = new DiagnosisView(profile);
+    connect(diagnosis, &DiagnosisView::lineChosen, this,
+            [this] { turnTo("instructions", "Diagnose"); });
+    add("diagnosis", Kind::Table, diagnosis);
+    add("instructions", Kind::Table, new InstructionView(profile));
+    add("hotspots", Kind::Table, new HotspotsView(profile));
+    add("reasons", Kind::Plot, makeReasonsView(profile));
+    add("classes", Kind::Plot, makeClassesView(profile));
+    add("waves", Kind::Plot, makeWavesView(profile));
     add("details", Kind::Text, new DetailView(shown));
     add("changes", Kind::Text, new DiffView(shown));
     add("jobs", Kind::Text, tools.jobs);
@@ -88,6 +104,9 @@ Panes::Panes(QMainWindow& window, ShownRun& shown, const Tools& tools)
     }
     m_choices->setEnabled(false);
 
+    connect(&profile, &ShownProfile::changed, this, [this, &profile] {
+        if (profile.study() && !profile.study()->profile().waves.traced.empty()) raise("waves");
+    });
     // Details come forward when the user selects in a view, unless they would cover its samples.
     connect(&shown, &ShownRun::selectionChanged, this, [this] {
         const bool fromView = std::ranges::any_of(m_panes, [](const Pane& pane) {
@@ -125,6 +144,17 @@ void Panes::setInSight(bool inSight) {
 
 void Panes::showEditor() {
     if (!m_layout->showsEditor) m_choices->actions().front()->trigger();
+}
+
+void Panes::turnTo(const QString& pane, const QString& layout) {
+    for (QAction* choice : m_choices->actions()) {
+        if (choice->text() == layout && paneNamed(pane).dock->isHidden()) choice->trigger();
+    }
+    reveal(paneNamed(pane).dock->widget());
+}
+
+void Panes::raise(const QString& pane) const {
+    paneNamed(pane).dock->raise();
 }
 
 void Panes::focusNext() const {

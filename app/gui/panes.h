@@ -10,6 +10,7 @@ class QWidget;
 
 namespace hone {
 
+class ShownProfile;
 class ShownRun;
 struct Layout;
 
@@ -25,10 +26,11 @@ public:
         QWidget* jobs;
         QWidget* messages;
         QWidget* roofline;
+        QWidget* trace;
     };
 
     /// They start out of sight.
-    Panes(QMainWindow& window, ShownRun& shown, const Tools& tools);
+    Panes(QMainWindow& window, ShownRun& shown, ShownProfile& profile, const Tools& tools);
 
     /// One for each dock, to show or hide it.
     [[nodiscard]] QList<QAction*> toggles() const;
@@ -39,6 +41,10 @@ public:
     void setInSight(bool inSight);
     /// Turns to the default layout if this one has no editor.
     void showEditor();
+    /// Opens a pane by its name, first turning to `layout` if it has no place in this one.
+    void turnTo(const QString& pane, const QString& layout);
+    /// Brings a pane to the front if it is open.
+    void raise(const QString& pane) const;
     void focusNext() const;
     void resetLayout();
     void remember() const;

@@ -28,7 +28,9 @@ public:
     [[nodiscard]] bool hasEnded() const { return m_state >= State::Stopped; }
     /// It holds its devices.
     [[nodiscard]] bool isUnderWay() const { return m_state >= State::Running && !hasEnded(); }
-    [[nodiscard]] bool canPause() const { return isUnderWay() && m_state != State::Stopping; }
+    [[nodiscard]] bool canPause() const {
+        return isUnderWay() && m_state != State::Stopping && usesDevices();
+    }
     [[nodiscard]] bool canStop() const { return m_state < State::Stopping; }
     /// Empty while an automatic choice is yet to be made.
     [[nodiscard]] const std::vector<std::string>& devices() const { return m_devices; }
@@ -37,6 +39,8 @@ public:
     /// From 0 to 1.
     [[nodiscard]] virtual double progress() const = 0;
     [[nodiscard]] virtual bool hasResults() const = 0;
+    /// One that uses none neither waits nor is waited for.
+    [[nodiscard]] virtual bool usesDevices() const { return true; }
     /// How far it is; once it has ended, a few lines on the outcome.
     [[nodiscard]] QString status() const;
 

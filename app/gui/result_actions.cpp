@@ -15,12 +15,23 @@ namespace hone {
 ResultActions::ResultActions(ShownRun& shown, QWidget& window)
     : m_shown(shown),
       m_window(window),
+      m_profile(new QAction(QIcon(":/icons/profile.svg"), tr("&Profile"), this)),
       m_findingWinner(shown.reporter()),
       m_exporting(shown.reporter()) {
     connect(&shown, &ShownRun::runChanged, this, [this] { m_findingWinner.cancel(); });
+    m_profile->setShortcut(Qt::CTRL | Qt::Key_P);
+    m_profile->setToolTip(tr(
+        "Find what limits the selected result, or the winner, and where its time goes (Ctrl+P)"));
+    connect(m_profile, &QAction::triggered, this, [this] {
+        const auto want = [this](Row row) { emit profileWanted(row); };
+        const std::optional<Row> selected = m_shown.data().current;
+        selected ? want(*selected) : withWinner(want);
+    });
 }
 
 void ResultActions::addTo(QMenu& menu) {
+    menu.addAction(m_profile);
+    menu.addSeparator();
     QAction* select = menu.addAction(tr("Select the &Winner"), Qt::CTRL | Qt::Key_B, this, [this] {
         withWinner([this](Row row) { m_shown.select({row}, row); });
     });
@@ -36,7 +47,7 @@ void ResultActions::addTo(QMenu& menu) {
     }
 
     const auto enable = [=, this] {
-        for (QAction* action : {select, copyWinner, formats->menuAction()}) {
+        for (QAction* action : {m_profile, select, copyWinner, formats->menuAction()}) {
             action->setEnabled(!m_shown.data().table.empty());
         }
         copySelected->setEnabled(m_shown.data().current.has_value());

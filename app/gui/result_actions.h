@@ -4,6 +4,7 @@
 
 #include "views/common/shown_run.h"
 
+class QAction;
 class QMenu;
 
 namespace hone {
@@ -16,11 +17,14 @@ public:
     ResultActions(ShownRun& shown, QWidget& window);
 
     void addTo(QMenu& menu);
+    /// Of the selected result, or else of the winner.
+    [[nodiscard]] QAction* profileAction() const { return m_profile; }
     /// Unless the user has selected something by the time it is known.
     void offerWinner();
 
 signals:
     void done(const QString& message);
+    void profileWanted(hone::Row row);
 
 private:
     void withWinner(const std::function<void(Row)>& use);
@@ -29,6 +33,7 @@ private:
 
     ShownRun& m_shown;
     QWidget& m_window;
+    QAction* m_profile;
     BackgroundJob m_findingWinner;
     BackgroundJob m_exporting;
 };

@@ -3,6 +3,7 @@
 #include <QComboBox>
 #include <QHBoxLayout>
 #include <QLabel>
+#include <QSettings>
 #include <QStandardItemModel>
 
 #include "app/gui/devices.h"
@@ -10,6 +11,11 @@
 #include "views/common/plain_text.h"
 
 namespace hone {
+namespace {
+
+constexpr const char* clockChangesSetting = "devices/allowClockChanges";
+
+}  // namespace
 
 RunBar::RunBar(OpenProject& project, JobQueue& queue, const Devices& devices)
     : m_project(project),
@@ -45,9 +51,22 @@ RunBar::RunBar(OpenProject& project, JobQueue& queue, const Devices& devices)
     m_stop = addAction(QIcon(":/icons/stop.svg"), tr("&Stop"), Qt::SHIFT | Qt::Key_F5, &queue,
                        &JobQueue::stopAll);
     m_stop->setToolTip(tr("Stop every job and keep the results; Run goes on from here (Shift+F5)"));
-    addSeparator();
+    m_endOfCommands = addSeparator();
     addChoice(tr("Device"), m_devices);
     m_kernelChoice = addChoice(tr("Kernel"), m_kernels);
+    addSeparator();
+    m_energy = addAction(tr("Measure &Energy"));
+    m_energy->setIconText(tr("Energy"));
+    m_energy->setToolTip(tr("Also measure the energy of the best results in the next runs"));
+    m_counters = addAction(tr("Read &Counters"));
+    m_counters->setIconText(tr("Counters"));
+    m_counters->setToolTip(
+        tr("Also read the hardware counters that fit one pass in the next runs"));
+    m_allowClockChanges = new QAction(tr("Allow Cloc&k Changes"), this);
+    for (QAction* action : settingActions()) action->setCheckable(true);
+    m_allowClockChanges->setChecked(QSettings().value(clockChangesSetting, false).toBool());
+    connect(m_allowClockChanges, &QAction::toggled, this,
+            [](bool allowed) { QSettings().setValue(clockChangesSetting, allowed); });
     m_devices->addItem(tr("Automatic"), QString());
     m_devices->setToolTip(tr("Automatic takes the first GPU that runs this kernel, else a CPU"));
 
@@ -104,6 +123,9 @@ void RunBar::enqueue(JobRequest request) {
     emit aboutToQueue();
     request.project = m_project.reading().file;
     request.load = m_project.loadOptions();
+    request.load.energy = m_energy->isChecked();
+    if (m_counters->isChecked()) request.load.counters.emplace();
+    request.tune.allowClockChanges = allowsClockChanges();
     m_queue.add(std::make_unique<TuneJob>(std::move(request)));
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QAction>
 #include <QToolBar>
 
 #include "app/gui/job_queue.h"
@@ -13,7 +14,7 @@ namespace hone {
 class Devices;
 class JobDialog;
 
-/// Run, Queue, Pause and Stop, with the choice of kernel and device.
+/// Run, Queue, Pause and Stop, with the choice of kernel, device and what to measure.
 class RunBar : public QToolBar {
     Q_OBJECT
 
@@ -22,6 +23,13 @@ public:
 
     [[nodiscard]] QList<QAction*> runActions() const { return {m_run, m_addJobs, m_pause, m_stop}; }
     [[nodiscard]] QAction* addJobsAction() const { return m_addJobs; }
+    /// What holds for every job from now on: energy, counters and clock changes.
+    [[nodiscard]] QList<QAction*> settingActions() const {
+        return {m_energy, m_counters, m_allowClockChanges};
+    }
+    [[nodiscard]] bool allowsClockChanges() const { return m_allowClockChanges->isChecked(); }
+    /// Puts an action beside Stop.
+    void addBesideStop(QAction* action) { insertAction(m_endOfCommands, action); }
     /// Out of sight, it starts no job.
     void setInSight(bool inSight);
     /// Puts actions at the far end.
@@ -48,6 +56,10 @@ private:
     QAction* m_addJobs;
     QAction* m_pause;
     QAction* m_stop;
+    QAction* m_endOfCommands;
+    QAction* m_energy;
+    QAction* m_counters;
+    QAction* m_allowClockChanges;
     QComboBox* m_devices;
     QComboBox* m_kernels;
     QAction* m_kernelChoice;

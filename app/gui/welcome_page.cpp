@@ -63,7 +63,7 @@ QLayout* makeButtons(const QList<QAction*>& actions) {
         line->addWidget(button);
     }
     line->addWidget(
-        makeParagraph(WelcomePage::tr("or drop a kernel, a project, a T1 file or a database here"),
+        makeParagraph(WelcomePage::tr("or drop a kernel, a project, a database or a trace here"),
                       QPalette::PlaceholderText),
         1);
     return line;

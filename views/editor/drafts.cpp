@@ -1,18 +1,16 @@
 #include "views/editor/drafts.h"
 
 #include <QFile>
-#include <QStandardPaths>
 
 #include "core/base/files.h"
 #include "core/base/hash.h"
+#include "views/common/data_folder.h"
 
 namespace hone {
 namespace {
 
 std::filesystem::path draftOf(const std::filesystem::path& file) {
-    const std::filesystem::path data =
-        QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation).toStdString();
-    return data / "hone/drafts" / (hashBytes(file.string()).hex() + file.extension().string());
+    return dataFolder() / "drafts" / (hashBytes(file.string()).hex() + file.extension().string());
 }
 
 }  // namespace

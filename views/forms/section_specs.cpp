@@ -358,7 +358,18 @@ SectionSpec metricsSection() {
                          {"Operations",
                           {"flops"},
                           "The floating-point operations of one launch. They give gflop_per_s.",
-                          "unknown"}}};
+                          "unknown"},
+                         choiceField("Energy", {"energy"},
+                                     "Measure energy_mj and power_w. With true, only for results\n"
+                                     "that could reach the front of time and energy.",
+                                     "if a formula or objective names it",
+                                     {"", "true", "\"all\"", "false"}, Notation::Literal),
+                         {"Counters",
+                          {"counters"},
+                          "Hardware counters to store as metrics, between commas, such as\n"
+                          "dram__bytes_read.sum; or true for the set that fits one pass.",
+                          "none",
+                          Notation::List}}};
 }
 
 SectionSpec objectivesSection() {

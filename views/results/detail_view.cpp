@@ -23,6 +23,14 @@ std::string stepsText(std::span<const StepTime> steps) {
     return text;
 }
 
+/// The value comes first, since the names are long.
+std::string countersText(const Counters& counters) {
+    std::string text = counters.empty() ? "" : "\n\nCounters:";
+    for (const auto& [name, value] : counters)
+        text += fmt::format("\n{:>12}  {}", formatQuantity(value, counterMetric(name).unit), name);
+    return text;
+}
+
 std::string detailText(const Dataset& results, Row row, const ResultDetail& detail) {
     const ResultTable& table = results.table;
     const std::optional<Row> earlier = rowInBaseline(results, row);
@@ -35,15 +43,15 @@ std::string detailText(const Dataset& results, Row row, const ResultDetail& deta
     for (const Column& column : tableColumns(run)) {
         if (column.kind == Column::Kind::Order || column.kind == Column::Kind::Parameter) continue;
         const std::string value = textOf(table, column, row);
-        if (value.empty()) continue;
-        text += fmt::format("\n{:<20} {}", column.label, value);
+        if (value.empty() || (!earlier && detail.counters.contains(column.label))) continue;
+        text += fmt::format("\n{:<22} {}", column.label, value);
         if (!earlier || column.kind != Column::Kind::Metric) continue;
         const ResultTable& baseline = results.baseline->table;
         const std::optional<Column> same = sameColumn(column, run, baseline.run());
         const std::string before = same ? textOf(baseline, *same, *earlier) : "";
         if (!before.empty() && before != value) text += "  (baseline: " + before + ")";
     }
-    return text;
+    return text + countersText(detail.counters);
 }
 
 }  // namespace

@@ -7,8 +7,8 @@
 #include <QListWidget>
 #include <QRegularExpression>
 #include <QSpinBox>
-#include <QStandardPaths>
 
+#include "views/common/data_folder.h"
 #include "views/common/plain_text.h"
 #include "views/suite/name_chooser.h"
 
@@ -140,11 +140,9 @@ void SuiteForm::setDatabase(const std::filesystem::path& file) {
 
 void SuiteForm::chooseSuite() {
     // A desktop's programs start in no folder of the user's choosing.
-    const std::filesystem::path own =
-        QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation).toStdString();
     const std::filesystem::path usual = defaultDatabase(SuiteSelection{projects()});
     m_database->setPlaceholderText(
-        QString::fromStdString(projects().empty() ? own / "hone" / usual : usual));
+        QString::fromStdString(projects().empty() ? dataFolder() / usual : usual));
     m_database->setToolTip(asTooltip(tr("Where suite runs are stored and read. If empty:\n%1")
                                          .arg(m_database->placeholderText())));
     // They are another suite's.

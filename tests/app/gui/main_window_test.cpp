@@ -110,8 +110,9 @@ TEST_CASE_METHOD(Workbench,
     press("Run");
     awaitEnd();
     for (const PlotView* plot : window.findChildren<PlotView*>()) {
-        // It needs ceilings, and has a test of its own.
-        if (plot->windowTitle() == "Roofline") continue;
+        // They need ceilings or a profile, and have tests of their own.
+        const QStringList apart{"Roofline", "Stall Reasons", "Instruction Classes"};
+        if (apart.contains(plot->windowTitle())) continue;
         INFO(plot->windowTitle().toStdString());
         bringForward(qPrintable(plot->parentWidget()->objectName()));
         CHECK(eventually([&] { return !plot->figure().series.empty(); }));

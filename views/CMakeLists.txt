@@ -9,4 +9,4 @@ hone_compile_by_folder(hone_views)
 target_compile_definitions(hone_views PRIVATE QCUSTOMPLOT_USE_LIBRARY)
 target_link_libraries(hone_views
     PUBLIC hone_core Qt6::Widgets ${QSCINTILLA_LIBRARY}
-    PRIVATE Qt6::Concurrent QCustomPlotQt6::QCustomPlotQt6)
+    PRIVATE Qt6::Concurrent Qt6::Svg QCustomPlotQt6::QCustomPlotQt6)

@@ -4,8 +4,12 @@
 #include <cstdio>
 
 #include "app/gui/main_window.h"
+#include "core/report/picture.h"
+#include "views/plot/drawing_service.h"
 
 int main(int argc, char** argv) {
+    if (argc == 3 && argv[1] == hone::drawingRole) return hone::serveDrawing(argv[0], argv[2]);
+
     QApplication application(argc, argv);
     // Qt has taken the user's locale, whose decimal comma must not reach the core's numbers.
     std::setlocale(LC_NUMERIC, "C");

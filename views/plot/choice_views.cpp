@@ -5,6 +5,7 @@
 #include "core/analysis/heat_map.h"
 #include "core/analysis/levels.h"
 #include "core/analysis/scatter.h"
+#include "core/report/plots.h"
 #include "views/plot/column_box.h"
 
 namespace hone {
@@ -12,23 +13,6 @@ namespace {
 
 std::vector<Column> parametersToPlot(const ResultTable& table) {
     return varyingParameters(table.run());
-}
-
-/// The objectives, then the likeliest to be traded against them: the user's own, and registers.
-std::vector<Column> metricsToPlot(const ResultTable& table) {
-    const Run& run = table.run();
-    std::vector<Column> columns;
-    for (std::size_t index = 0; index < run.metrics.size(); ++index) {
-        if (table.hasMetric(index)) columns.push_back(metricColumn(run, index));
-    }
-    std::ranges::stable_sort(columns, {}, [&](const Column& column) {
-        if (column.index == run.objective) return 0;
-        if (std::ranges::count(run.otherObjectives, column.index) > 0) return 1;
-        if (column.index >= metric::BuiltinCount) return 2;
-        if (column.index == metric::Registers) return 3;
-        return column.index == metric::CompileTime ? 4 : 5;
-    });
-    return columns;
 }
 
 }  // namespace

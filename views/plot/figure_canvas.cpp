@@ -1,11 +1,10 @@
 #include "views/plot/figure_canvas.h"
 
-#include <QBuffer>
-#include <QPdfWriter>
 #include <set>
 
 #include "views/common/theme.h"
 #include "views/plot/axis_ticker.h"
+#include "views/plot/picture_file.h"
 #include "views/plot/shapes.h"
 
 namespace hone {
@@ -38,6 +37,7 @@ FigureCanvas::FigureCanvas() : m_rampKey(new RampKey(this)) {
     plotLayout()->setRowStretchFactor(0, 0.001);
     plotLayout()->setRowSpacing(0);
     legendRow->addElement(0, 0, m_rampKey);
+    m_rampKey->setLayer(legend->layer());
     legendRow->addElement(0, 1, legend);
     legendRow->setColumnStretchFactor(1, 0.001);
     legend->setFillOrder(QCPLegend::foColumnsFirst);
@@ -123,24 +123,11 @@ const Mark* FigureCanvas::markAt(QPointF pixel, bool needsRow) const {
 }
 
 QByteArray FigureCanvas::toPng() {
-    QBuffer buffer;
-    toPixmap(0, 0, 2).save(&buffer, "PNG");
-    return buffer.data();
+    return pictureFile(std::array{this}, PictureFormat::Png);
 }
 
 QByteArray FigureCanvas::toPdf() {
-    QBuffer buffer;
-    buffer.open(QIODevice::WriteOnly);
-    QPdfWriter writer(&buffer);
-    writer.setResolution(logicalDpiX());
-    writer.setPageSize(
-        QPageSize(QSizeF(size()) / logicalDpiX(), QPageSize::Inch, {}, QPageSize::ExactMatch));
-    writer.setPageMargins({});
-    QCPPainter painter(&writer);
-    painter.setMode(QCPPainter::pmVectorized);
-    toPainter(&painter);
-    painter.end();
-    return buffer.data();
+    return pictureFile(std::array{this}, PictureFormat::Pdf);
 }
 
 void FigureCanvas::changeEvent(QEvent* event) {

@@ -12,6 +12,7 @@
 #include "views/common/file_choice.h"
 #include "views/plot/interactive_canvas.h"
 #include "views/plot/shapes.h"
+#include "views/plot/stacking.h"
 
 namespace hone {
 namespace {
@@ -139,28 +140,15 @@ void PlotStack::display(std::vector<Figure> figures) {
     m_export->setEnabled(m_shownCount > 0);
     while (m_canvases.size() < m_shownCount) addCanvas();
 
-    // One margin for all, so that their times line up.
-    const int line = fontMetrics().height();
-    int margin = 5 * line;
-    for (const std::string& name : figures.front().y.categories) {
-        margin =
-            std::max(margin, fontMetrics().horizontalAdvance(QString::fromStdString(name)) + line);
-    }
+    std::vector<FigureCanvas*> shown(m_canvases.begin(), m_canvases.end());
+    shown.resize(m_shownCount);
+    const std::vector<int> heights = stackFigures(shown, std::move(figures));
     for (std::size_t plot = 0; plot < m_canvases.size(); ++plot) {
         Canvas& canvas = *m_canvases[plot];
         canvas.setVisible(plot < m_shownCount);
         if (plot >= m_shownCount) continue;
-        const bool isLast = plot + 1 == m_shownCount;
-        const auto lanes = static_cast<int>(figures[plot].y.categories.size());
-        // In lines of text.
-        const int height = lanes > 0 ? std::min(2 + 2 * lanes, 24) : 7;
-        m_column->setStretch(static_cast<int>(plot), height + (isLast ? 3 : 0));
-        canvas.setMinimumSize(260, (isLast ? 7 : 4) * line);
-        canvas.axisRect()->setAutoMargins(QCP::msTop | QCP::msRight | QCP::msBottom);
-        canvas.axisRect()->setMargins({margin, 0, 0, 0});
-        canvas.xAxis->setTickLabels(isLast);
-        if (!isLast) figures[plot].x = {.whole = figures[plot].x.whole};
-        canvas.setFigure(std::move(figures[plot]), false);
+        m_column->setStretch(static_cast<int>(plot), heights[plot]);
+        canvas.setMinimumSize(260, (plot + 1 == m_shownCount ? 7 : 4) * fontMetrics().height());
     }
     applyZoom();
 }

@@ -1,0 +1,73 @@
+#include "core/compare/noise.h"
+
+#include <algorithm>
+
+#include "core/measure/statistics.h"
+
+namespace hone {
+namespace {
+
+// These three were fitted to separate runs on an H100, by tests/benchmarks/compare_truth.py. Each
+// process meets another step of the clock, and gets other pages for its code and data.
+constexpr double leastDrift = 0.013;
+constexpr double launchDriftMilliseconds = 0.0005;
+constexpr double repDriftMilliseconds = 0.00012;
+
+/// A search times each configuration in one stretch, and the slow ones with few samples.
+constexpr double searchDriftFactor = 2;
+constexpr double roughDrift = 0.1;
+constexpr double roughSamples = 2;
+constexpr double energyDrift = 0.03;
+
+bool isExact(std::size_t objective) {
+    return objective >= metric::Registers && objective <= metric::BlockMultiple;
+}
+
+}  // namespace
+
+NoisyValue observeTime(const Estimate& time, Clocked clocked) {
+    const double fixed =
+        clocked == Clocked::Launch ? launchDriftMilliseconds : repDriftMilliseconds;
+    const double error = time.error / time.value;
+    return {time.value, error,
+            std::max(std::isnan(error) ? roughDrift : leastDrift, fixed / time.value)};
+}
+
+NoisyValue observeObjective(const Run& run, const Result& result, Clocked clocked, bool finalist) {
+    const std::vector<double>& metrics = result.metrics;
+    if (result.status != Status::Ok) return {};
+    if (isExact(run.objective)) return {metrics[run.objective], 0, 0};
+
+    // A formula is taken to be as noisy as the time and the energy that may be in it.
+    NoisyValue seen = observeTime({metrics[metric::Time], metrics[metric::TimeError]}, clocked);
+    seen.value = metrics[run.objective];
+    if (run.objective >= metric::Energy && metrics[metric::Energy] > 0) {
+        seen.error = std::fmax(seen.error, metrics[metric::EnergyError] / metrics[metric::Energy]);
+        seen.drift = std::max(seen.drift, energyDrift);
+    }
+    if (!finalist) {
+        seen.drift = std::max(searchDriftFactor * seen.drift,
+                              metrics[metric::Samples] > roughSamples ? 0 : roughDrift);
+    }
+    return seen;
+}
+
+NoisyValue combineRepeats(std::span<const NoisyValue> repeats) {
+    if (repeats.size() == 1) return repeats.front();
+    std::vector<float> values;
+    for (const NoisyValue& repeat : repeats) values.push_back(static_cast<float>(repeat.value));
+    const Estimate mean = estimate(values);
+    return {mean.value, mean.error == 0 ? 0 : mean.error / std::abs(mean.value),
+            repeats.front().drift};
+}
+
+double noiseBetween(const NoisyValue& first, const NoisyValue& second, std::size_t comparisons) {
+    // A normal tail is n times thinner where z squared is 2 ln n larger.
+    constexpr double singleZSquared = 7;
+    const double count = static_cast<double>(std::max<std::size_t>(comparisons, 1));
+    return std::sqrt(1 + 2 * std::log(count) / singleZSquared) *
+           std::hypot(std::fmax(first.error, 0), std::fmax(second.error, 0),
+                      std::max(first.drift, second.drift));
+}
+
+}  // namespace hone

@@ -1,32 +1,58 @@
 # shellcheck shell=bash
-# Installs what building Hone needs, and only what is missing. `./dev` sources this file.
+# Installs what building Hone needs, and only what is missing. Other scripts source this file.
 
 installer=$(dirname "${BASH_SOURCE[0]}")
 
+# Prints the lines of file $1, without comments and empty ones.
+entries_of() {
+    sed -e 's/ *#.*//' -e '/^$/d' "$1"
+}
+
+missing_packages() {
+    entries_of "$1" | grep -vxFf <(installed_packages) || true
+}
+
+as_root() {
+    if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
 # Installs those of the Debian packages listed in file $1 that are missing.
 install_packages() {
-    local wanted missing
+    local missing
     if ! command -v apt-get >/dev/null; then
         echo "This system has no apt. If the build fails, install its versions of those in $1."
         return
     fi
-    wanted=$(sed -e 's/ *#.*//' -e '/^$/d' "$1")
-    mapfile -t missing < <(grep -vxFf <(installed_packages) <<<"$wanted")
+    mapfile -t missing < <(missing_packages "$1")
     if ((${#missing[@]} == 0)); then return; fi
 
-    local as_root=(env DEBIAN_FRONTEND=noninteractive)
-    if ((EUID != 0)); then
-        if ! command -v sudo >/dev/null; then
-            echo "Packages are missing. As root, run: apt-get install ${missing[*]}"
-            return 1
-        fi
-        as_root=(sudo "${as_root[@]}")
+    if ((EUID != 0)) && ! command -v sudo >/dev/null; then
+        echo "Packages are missing. As root, run: apt-get install ${missing[*]}"
+        return 1
     fi
     echo "Installing ${missing[*]}"
     # One broken third-party source fails the update, though the packages may well be there.
-    "${as_root[@]}" apt-get update -qq || true
-    "${as_root[@]}" apt-get install -y -qq --no-install-recommends "${missing[@]}"
+    as_root apt-get update -qq || true
+    as_root env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
+
+# The same for servers. Those that it installs start neither now nor at the next boot.
+install_stopped_servers() (
+    mapfile -t missing < <(missing_packages "$1")
+    if ((${#missing[@]} == 0)); then return; fi
+    # Debian's packages ask this script whether they may start a service.
+    policy=/usr/sbin/policy-rc.d
+    if [[ ! -e $policy ]]; then
+        trap 'as_root rm -f "$policy"' EXIT
+        printf '#!/bin/sh\nexit 101\n' | as_root tee "$policy" >/dev/null
+        as_root chmod +x "$policy"
+    fi
+    install_packages "$1"
+    for service in $(dpkg-query --listfiles "${missing[@]}" | sed -n 's|^/etc/init.d/||p'); do
+        as_root update-rc.d "$service" disable
+    done
+)
 
 installed_packages() {
     dpkg-query --show --showformat='${db:Status-Status} ${Package}\n' | sed -n 's/^installed //p'

@@ -34,6 +34,8 @@ CommandLine::CommandLine()
     addReportCommands(*this);
     addExchangeCommands(*this);
     addSharingCommands(*this);
+    addExamplesCommand(*this);
+    addUsageCommand(m_app);
 }
 
 CLI::App& CommandLine::add(const char* name, const char* purpose, std::function<int()> action) {

@@ -54,5 +54,8 @@ void addExchangeCommands(CommandLine& line);
 void addSharingCommands(CommandLine& line);
 void addCompareCommand(CommandLine& line);
 void addReportCommands(CommandLine& line);
+void addExamplesCommand(CommandLine& line);
+/// A hidden one, from which the build gets the man page and the shells' completions.
+void addUsageCommand(CLI::App& program);
 
 }  // namespace hone::cli

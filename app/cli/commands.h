@@ -82,20 +82,12 @@ struct ReplayArguments {
     std::vector<std::string> priors;
 };
 
-struct ExportArguments {
-    std::string database;
-    std::string format = "csv";
-    std::string output;
-    std::optional<std::int64_t> run;
-};
-
 int devicesCommand(const DevicesArguments& arguments, bool json);
 int initCommand(const InitArguments& arguments, bool json);
 int tuneCommand(const TuneArguments& arguments, bool json);
 int runCommand(const RunArguments& arguments, bool json);
 int spaceCommand(const SpaceArguments& arguments, bool json);
 int replayCommand(const ReplayArguments& arguments, bool json);
-int exportCommand(const ExportArguments& arguments);
 
 /// Parses the arguments and runs their command.
 int runCommandLine(int argc, char** argv);

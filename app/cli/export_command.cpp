@@ -3,32 +3,23 @@
 #include <fmt/core.h>
 
 #include <iostream>
-#include <sstream>
 
-#include "app/cli/commands.h"
-#include "core/base/files.h"
+#include "app/cli/exchange_commands.h"
+#include "core/exchange/run_selection.h"
 
 namespace hone::cli {
 
 int exportCommand(const ExportArguments& arguments) {
     const Store store(arguments.database);
-    std::vector<Run> runs = store.runs();
-    if (arguments.run) {
-        std::erase_if(runs, [&](const Run& run) { return run.id != *arguments.run; });
-        if (runs.empty())
-            throw InputError({arguments.database}, fmt::format("it has no run {}", *arguments.run));
-    }
-    if (arguments.output.empty()) {
-        exportRuns(store, runs, arguments.format, std::cout);
-        return 0;
-    }
+    const std::vector<Run> runs =
+        selectRuns(store, {arguments.run, arguments.kernel}, arguments.database);
     std::error_code absent;
-    if (std::filesystem::equivalent(arguments.output, arguments.database, absent)) {
+    if (std::filesystem::equivalent(arguments.output, arguments.database, absent))
         throw InputError("the output would overwrite the database");
-    }
-    std::ostringstream text;
-    exportRuns(store, runs, arguments.format, text);
-    writeFile(arguments.output, text.view());
+    for (const std::string& note :
+         arguments.output.empty() ? exportRuns(store, runs, arguments.format, std::cout)
+                                  : exportRuns(store, runs, arguments.format, arguments.output))
+        fmt::print(stderr, "{}\n", note);
     return 0;
 }
 

@@ -9,7 +9,9 @@
 #include "app/cli/common.h"
 #include "core/base/parallel.h"
 #include "core/exchange/json_values.h"
-#include "core/exchange/kernel_tuner_cache.h"
+#include "core/exchange/run_selection.h"
+#include "core/import/result_file.h"
+#include "core/search/replay.h"
 #include "core/space/configuration_map.h"
 #include "core/store/store.h"
 
@@ -23,23 +25,27 @@ double millisecondsOf(const Costs& costs) {
     return costs.empty() ? INFINITY : costs.front();
 }
 
-/// The run with that number, or else the latest of those with the most results.
+Observation timeObserved(const Run& run, const Result& result) {
+    const double time = result.metrics[metric::Time];
+    return {result.configuration, costOf(run, result) && time > 0 ? Costs{time} : Costs()};
+}
+
 Recording recordingOfRun(const std::string& file, std::optional<std::int64_t> number) {
     const Store store(file);
-    std::vector<Run> runs = store.runs();
-    if (number) std::erase_if(runs, [&](const Run& run) { return run.id != *number; });
-    if (runs.empty())
-        throw InputError({file},
-                         number ? fmt::format("it has no run {}", *number) : "it has no runs");
-    std::ranges::reverse(runs);
-    const Run run =
-        std::ranges::max(runs, {}, [&](const Run& one) { return store.resultCount(one); });
+    const Run run = fullestRun(store, selectRuns(store, {.run = number}, file));
     Recording recording{run.parameters};
-    store.forEachResult(run, [&](const Result& result) {
-        const double time = result.metrics[metric::Time];
-        recording.results.push_back(
-            {result.configuration, costOf(run, result) && time > 0 ? Costs{time} : Costs()});
-    });
+    store.forEachResult(
+        run, [&](const Result& result) { recording.results.push_back(timeObserved(run, result)); });
+    return recording;
+}
+
+Recording recordingOfFile(const std::string& file) {
+    const ResultFile read = readResultFile(file);
+    const ImportedRun& fullest = *std::ranges::max_element(
+        read.runs, {}, [](const ImportedRun& one) { return one.records.size(); });
+    Recording recording{fullest.run.parameters};
+    for (const Record& record : fullest.records)
+        recording.results.push_back(timeObserved(fullest.run, record.result));
     return recording;
 }
 
@@ -47,9 +53,9 @@ Recording openRecording(const std::string& file, std::optional<std::int64_t> run
     std::string start;
     std::ifstream(file) >> std::setw(7) >> start;
     const bool isDatabase = start == "SQLite";
-    Recording recording = isDatabase ? recordingOfRun(file, run) : readKernelTunerCache(file);
+    Recording recording = isDatabase ? recordingOfRun(file, run) : recordingOfFile(file);
     if (run && !isDatabase)
-        throw InputError({file}, "--run is for a Hone database, and this is a Kernel Tuner cache");
+        throw InputError({file}, "--run is for a Hone database, and this is another tuner's file");
     if (std::ranges::all_of(recording.results, &Costs::empty, &Observation::costs))
         throw InputError({file}, "it has no configuration with a time");
     return recording;

@@ -1,10 +1,16 @@
 #include "core/exchange/export.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <fstream>
 #include <nlohmann/json.hpp>
 
+#include "core/base/temporary_folder.h"
 #include "core/exchange/csv.h"
 #include "core/exchange/json_values.h"
+#include "core/exchange/run_selection.h"
+#include "core/export/writers.h"
 
 namespace hone {
 namespace {
@@ -99,15 +105,62 @@ void writeJson(const Store& store, std::span<const Run> runs, std::ostream& out)
     out << "]}\n";
 }
 
+/// The run to write where a format holds only one.
+Run onlyRun(const Store& store, std::span<const Run> runs, std::vector<std::string>& notes) {
+    Run run = fullestRun(store, runs);
+    if (runs.size() > 1) {
+        notes.push_back(fmt::format(
+            "This format holds one run. It is run {}, which has the most results; --run chooses.",
+            run.id));
+    }
+    return run;
+}
+
 }  // namespace
 
 std::vector<std::string> exportFormats() {
-    return {"csv", "json"};
+    return {"csv", "json", "t4", "cache", "wisdom", "header"};
 }
 
-void exportRuns(const Store& store, std::span<const Run> runs, const std::string& format,
-                std::ostream& out) {
-    (format == "csv" ? writeCsv : writeJson)(store, runs, out);
+std::string exportExtension(const std::string& format) {
+    return format == "header" ? ".h" : format == "t4" || format == "cache" ? ".json" : "." + format;
+}
+
+std::vector<std::string> exportRuns(const Store& store, std::span<const Run> runs,
+                                    const std::string& format, std::ostream& out) {
+    std::vector<std::string> notes;
+    if (format == "csv" || format == "json") {
+        (format == "csv" ? writeCsv : writeJson)(store, runs, out);
+        return notes;
+    }
+    requireOneKernel(runs);
+    if (format == "t4" || format == "cache") {
+        (format == "t4" ? writeT4 : writeCache)(store, onlyRun(store, runs, notes), out);
+    } else {
+        (format == "wisdom" ? writeWisdom : writeHeader)(store, runs, out, notes);
+    }
+    return notes;
+}
+
+std::vector<std::string> exportRuns(const Store& store, std::span<const Run> runs,
+                                    const std::string& format, const std::filesystem::path& file) {
+    namespace fs = std::filesystem;
+    const auto writeTo = [&](const fs::path& path) {
+        std::ofstream out(path, std::ios::binary);
+        std::vector<std::string> notes;
+        if (out) notes = exportRuns(store, runs, format, out);
+        if (!out.flush()) throw systemError(fmt::format("cannot write '{}'", file.string()));
+        return notes;
+    };
+    const fs::file_status existing = fs::status(file);
+    if (exists(existing) && !is_regular_file(existing)) return writeTo(file);
+    const fs::path target = weakly_canonical(absolute(file));
+    const TemporaryFolder scratch(target.parent_path());
+    const fs::path draft = scratch.path() / "draft";
+    std::vector<std::string> notes = writeTo(draft);
+    if (exists(existing)) permissions(draft, existing.permissions());
+    rename(draft, target);
+    return notes;
 }
 
 }  // namespace hone

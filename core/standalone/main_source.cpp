@@ -117,16 +117,6 @@ std::string launchSource(const Launch& launch, const Call& call, const BoundStep
 
 }  // namespace
 
-std::string stringLiteral(std::string_view text) {
-    std::string literal = "\"";
-    for (const unsigned char letter : text) {
-        const bool plain = letter >= ' ' && letter != '"' && letter != '\\' && letter != '?';
-        literal +=
-            plain ? std::string(1, static_cast<char>(letter)) : fmt::format("\\{:03o}", letter);
-    }
-    return literal + '"';
-}
-
 std::string inputFileOf(const Launch& launch, const BoundArgument& argument) {
     return stemOf(launch, argument) + ".in";
 }

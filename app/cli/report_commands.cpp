@@ -72,6 +72,25 @@ void listPlots(const Subject& subject, std::span<const Plot> plots) {
                subject.id, formatTable(rows));
 }
 
+hone::Report comparisonReport(const ReportArguments& arguments) {
+    const auto& [run, suite, profile, timeline] = arguments.subject.ids;
+    const ComparedSource latest{arguments.subject.database, suite ? suite : run, suite.has_value()};
+    ComparedSource base{arguments.against, {}, latest.suite};
+    std::vector<std::string> numbers = arguments.subject.baseline;
+    if (!exists(base.database) && numberIn(arguments.against)) {
+        base.database = latest.database;
+        numbers.push_back(arguments.against);
+    }
+    if (!numbers.empty()) base.run = numberIn(numbers.front());
+    if (numbers.size() != (base.run ? 1 : 0))
+        throw InputError("a comparison takes one number of a base run");
+    if (!std::isfinite(arguments.threshold) || arguments.threshold < 0)
+        throw InputError("--threshold takes a percentage such as 5%");
+    if (arguments.repeats > 1 && (base.run || latest.run))
+        throw InputError("--repeats is for the latest runs, and not for numbered ones");
+    return reportOnComparison(base, latest, {arguments.threshold / 100, arguments.repeats});
+}
+
 }  // namespace
 
 int plotCommand(const PlotArguments& arguments) {
@@ -120,7 +139,9 @@ int plotCommand(const PlotArguments& arguments) {
 
 int reportCommand(const ReportArguments& arguments) {
     if (!arguments.output.empty()) checkReportFile(arguments.output);
-    const Report report = reportOn(storedSubject(arguments.subject));
+    const hone::Report report = arguments.against.empty()
+                                    ? reportOn(storedSubject(arguments.subject))
+                                    : comparisonReport(arguments);
     if (!report.shortfall.empty()) fmt::print(stderr, "note: {}\n", report.shortfall);
     if (arguments.output.empty()) {
         fmt::print("{}", report.html);

@@ -34,6 +34,11 @@ struct PlotArguments {
 struct ReportArguments {
     SubjectArguments subject;
     std::string output;
+    /// The base of a comparison: a database, or the number of a run in the subject's.
+    std::string against;
+    /// In percent.
+    double threshold = 0;
+    std::size_t repeats = 1;
 };
 
 int plotCommand(const PlotArguments& arguments);

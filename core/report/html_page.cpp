@@ -51,8 +51,8 @@ constexpr int halfWidth = 600;
 constexpr int plotHeight = 360;
 
 bool needsFullWidth(const Plot& plot) {
-    constexpr std::array<std::string_view, 6> names{"parallel-axes", "timeline", "power",
-                                                    "trace",         "waves",    "speed-up"};
+    constexpr std::array<std::string_view, 7> names{"parallel-axes", "timeline", "power",  "trace",
+                                                    "waves",         "speed-up", "changes"};
     return std::ranges::count(names, plot.name) > 0;
 }
 

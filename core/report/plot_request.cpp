@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "core/base/text.h"
 #include "core/report/plots.h"
 
@@ -24,6 +26,16 @@ int heightForLanes(std::span<const Figure> figures) {
     const std::size_t height =
         margins + lane * figures.front().y.categories.size() + furtherFigure * (figures.size() - 1);
     return static_cast<int>(std::min<std::size_t>(height, largestPicture));
+}
+
+/// What the names below a plot take, where they are so long and many that they stand upright.
+int heightOfNames(const Axis& across, int width) {
+    constexpr int letter = 7;
+    constexpr std::size_t mostLetters = 40;
+    std::size_t longest = 0;
+    for (const std::string& name : across.categories) longest = std::max(longest, name.size());
+    const bool crowded = std::cmp_greater(letter * longest * across.categories.size(), width);
+    return crowded ? letter * static_cast<int>(std::min(longest, mostLetters)) : 0;
 }
 
 Scale scaleOfRange(const std::pair<double, double>& range, const Scale& whole) {
@@ -51,7 +63,10 @@ Picture pictureOf(const Plot& plot, const PlotRequest& request) {
     if (height == 0 && plot.wholeHeight) height = plot.wholeHeight();
     Viewport area{picture.style.width, height > 0 ? height : request.height};
     picture.figures = plot.make(chosen, area);
-    if (height == 0) height = std::max(request.height, heightForLanes(picture.figures));
+    if (height == 0) {
+        height = std::max(request.height + heightOfNames(picture.figures.back().x, area.width),
+                          heightForLanes(picture.figures));
+    }
     if (!request.range || picture.empty()) return picture;
 
     const Region whole = picture.figures.front().region;

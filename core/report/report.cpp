@@ -41,7 +41,10 @@ Report reportOnRun(const Subject& subject) {
     addBestResults(page, results);
     addFailures(page, results);
     addProfilesOfRun(page, results);
-    addSourceChanges(page, results);
+    if (results.baseline) {
+        page.section("Changes");
+        addSourceChanges(page, results);
+    }
     addSources(page, Store(subject.database).files(run));
     return page.finish();
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/compare/comparison.h"
 #include "core/report/subject.h"
 
 namespace hone {
@@ -12,8 +13,13 @@ struct Report {
 };
 
 /// Of a run, a suite run or a profile, as in `reportOn({database, Subject::Kind::Run, run.id})`.
-/// It takes about a second, on any thread. Throws InputError or Error.
+/// It may take seconds, and any thread may call it.
+/// Throws InputError or Error.
 Report reportOn(const Subject& subject);
+
+/// Of what compareResults() finds, with the plots and source changes of the gravest searches.
+Report reportOnComparison(const ComparedSource& base, const ComparedSource& latest,
+                          const CompareOptions& options = {});
 
 /// Throws InputError unless the name ends in .html or .htm and is not that of a database.
 void checkReportFile(const std::filesystem::path& file);

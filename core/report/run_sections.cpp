@@ -195,12 +195,10 @@ void addFailures(HtmlPage& page, const Dataset& results) {
 }
 
 void addSourceChanges(HtmlPage& page, const Dataset& results) {
-    if (!results.baseline) return;
     const auto filesOf = [](const Dataset& data) {
         return Store(data.database).files(data.table.run());
     };
     const std::string diff = sourceDiff(filesOf(*results.baseline), filesOf(results));
-    page.section("Changes");
     if (diff.empty()) page.paragraph("The project and its sources are those of the baseline.");
     page.code(diff, mostOfSources);
 }

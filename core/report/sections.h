@@ -13,7 +13,7 @@ HtmlPage::Facts factsOfRun(const Run& run);
 void addRunPlots(HtmlPage& page, const Dataset& results);
 void addBestResults(HtmlPage& page, const Dataset& results);
 void addFailures(HtmlPage& page, const Dataset& results);
-/// How the sources differ from the baseline's, if there is one.
+/// How the sources differ from the baseline's. There must be one.
 void addSourceChanges(HtmlPage& page, const Dataset& results);
 void addSources(HtmlPage& page, std::span<const SourceFile> files);
 

@@ -19,12 +19,6 @@ namespace {
 
 using Kind = Subject::Kind;
 
-std::optional<std::int64_t> numberIn(const std::string& word) {
-    std::int64_t number = 0;
-    const auto [end, fault] = std::from_chars(word.data(), word.data() + word.size(), number);
-    return fault == std::errc() && *end == '\0' ? std::optional(number) : std::nullopt;
-}
-
 template <class Stored>
 const Stored& numbered(const std::vector<Stored>& all, std::int64_t id, const Subject& subject) {
     const auto found = std::ranges::find(all, id, &Stored::id);
@@ -71,6 +65,12 @@ std::int64_t newestOfKind(const std::filesystem::path& database, Kind kind) {
 }
 
 }  // namespace
+
+std::optional<std::int64_t> numberIn(const std::string& word) {
+    std::int64_t number = 0;
+    const auto [end, fault] = std::from_chars(word.data(), word.data() + word.size(), number);
+    return fault == std::errc() && *end == '\0' ? std::optional(number) : std::nullopt;
+}
 
 std::string_view nameOf(Kind kind) {
     constexpr std::array<std::string_view, 4> names{"run", "suite run", "profile", "timeline"};

@@ -19,6 +19,9 @@ struct Subject {
     std::optional<std::int64_t> result;
 };
 
+/// Nothing unless the whole word is a whole number.
+std::optional<std::int64_t> numberIn(const std::string& word);
+
 /// "run", "suite run", "profile" or "timeline".
 std::string_view nameOf(Subject::Kind kind);
 

@@ -63,6 +63,23 @@ void addPlotOptions(CLI::App& command, PlotArguments& arguments) {
 void addReportOptions(CLI::App& command, ReportArguments& arguments) {
     addStoredSubject(command, arguments.subject, false);
     command.add_option("-o,--output", arguments.output, "FILE.html; standard output by default");
+    CLI::Option* against =
+        command
+            .add_option("--against", arguments.against,
+                        "Report a comparison with this database, or with the run of this number")
+            ->type_name("OTHER")
+            ->excludes("--profile", "--filter");
+    command.add_option("--threshold", arguments.threshold, "Pass smaller changes, such as 5%")
+        ->type_name("PERCENT")
+        ->transform([](const std::string& text) {
+            return text.ends_with('%') ? text.substr(0, text.size() - 1) : text;
+        })
+        ->needs(against);
+    command
+        .add_option("--repeats", arguments.repeats,
+                    "So many of each side's latest runs are of the same code")
+        ->check(CLI::Range(1, 1000))
+        ->needs(against);
 }
 
 }  // namespace

@@ -57,6 +57,25 @@ TEST_CASE("suite runs and profiles have reports too", "[report]") {
     checkPage(showcase.hone({"report", "a.db", "--profile", "1"}).out, {"finding", "hot"});
 }
 
+TEST_CASE("a comparison's report has the verdict, the plots and the changed sources", "[report]") {
+    if (!canDraw()) return;
+    const Showcase showcase;
+    const std::string slower = showcase.hone({"report", "a.db", "--against", "1"}).out;
+    checkPage(slower, {"kernel", "card", "notes", "path", "source"});
+    CHECK(occurrences(slower, "Failed: 1 regressed") == 1);
+    CHECK(occurrences(slower, "\n-1.000000\n+2.000000\n") == 1);
+    CHECK(occurrences(slower, "<img") == 3);
+
+    const Showcase other;
+    const std::string tolerant =
+        showcase
+            .hone({"report", "a.db", "--run", "2", "--against", other.database, "--baseline", "1",
+                   "--threshold", "150%"})
+            .out;
+    CHECK(occurrences(tolerant, "Passed") == 1);
+    CHECK(occurrences(tolerant, "<img") == 3);
+}
+
 TEST_CASE("without hone-gui, both commands say what to install", "[report]") {
     Showcase showcase;
     copy_file(showcase.program, showcase.path() / "alone");

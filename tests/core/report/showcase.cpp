@@ -25,6 +25,7 @@ Run awkwardRun() {
                                       {&Run::gitCommit, "commit"}})
         run.*field = name + awkward;
     run.parameters[1].values[1] = {"value" + awkward};
+    run.parameters.push_back({"scale", {{0.5}, {1.5}, {2.5}}});
     return run;
 }
 
@@ -40,6 +41,7 @@ std::int64_t storeAwkwardRun(const std::filesystem::path& database, float slowdo
         const float time = row == 12 ? NAN : slowdown * static_cast<float>(1 + row);
         Record record{madeUpResult(row, time), {.samples = {time, time}}};
         record.result.id = 0;
+        record.result.configuration.push_back(row / 6);
         record.result.metrics[metric::Throughput] = 50 / time;
         record.result.metrics[metric::NormalisedError] = 1e-3 / time;
         record.result.metrics[metric::TimeError] = time / 1000;

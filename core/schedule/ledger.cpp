@@ -6,22 +6,19 @@
 
 #include "core/power/energy_meter.h"
 #include "core/search/pareto.h"
+#include "core/share/attachments.h"
+#include "core/share/git_commit.h"
 
 namespace hone {
 namespace {
 
 constexpr std::size_t leadersKept = 8;
 
-std::vector<SourceFile> filesOf(const Kernel& kernel) {
-    std::vector<SourceFile> files{{kernel.projectPath.filename().string(), kernel.projectText}};
-    const auto add = [&](const Program& program) {
-        for (const SourceFile& file : program.source->files) {
-            if (std::ranges::count(files, file.path, &SourceFile::path) == 0) files.push_back(file);
-        }
+std::function<bool()> waitUntilStopped(Ledger& ledger, const Control& control) {
+    return [&ledger, &control] {
+        ledger.note("Another program has locked the database; waiting for it.");
+        return !control.stopped();
     };
-    add(kernel.program);
-    if (kernel.reference) add(kernel.reference->program);
-    return files;
 }
 
 void applyVerdict(Record& record, std::int64_t leader) {
@@ -56,14 +53,13 @@ Ledger::Ledger(Planner& planner, const std::filesystem::path& database, Run run,
       m_observer(observer),
       m_clock(clock),
       m_run(std::move(run)),
-      m_recorder(database,
-                 [this, &control] {
-                     note("Another program has locked the database; waiting for it.");
-                     return !control.stopped();
-                 }),
+      m_recorder(database, waitUntilStopped(*this, control)),
       m_store(database) {
     const Kernel& kernel = planner.kernel();
-    m_recorder.begin(m_run, filesOf(kernel), {kernel.timeout, kernel.compileTimeout});
+    const std::vector<SourceFile> files = sourcesOf(kernel);
+    m_run.gitCommit = gitCommitOf(kernel.projectPath.parent_path(), files);
+    m_recorder.begin(m_run, files, {kernel.timeout, kernel.compileTimeout});
+    attachToRun(database, m_run.id, kernel, waitUntilStopped(*this, control));
     m_observer.started(m_run);
 }
 

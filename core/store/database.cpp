@@ -9,8 +9,10 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <cstdlib>
 #include <nlohmann/json.hpp>
 
+#include "core/store/journal.h"
 #include "core/store/schema/schema.h"
 
 namespace hone::sql {
@@ -21,6 +23,9 @@ constexpr int schemaVersion = 1;
 
 /// SQLite's write-ahead log needs memory that all users of the file share, so one machine.
 bool isOnLocalDisk(const std::filesystem::path& file) {
+    // A file server cannot tell that other machines use its own disk.
+    if (const char* shared = std::getenv("HONE_SHARED_DISK"); shared != nullptr && *shared == '1')
+        return false;
     constexpr long zfs = 0x2FC12FC1;
     constexpr std::array<long, 7> local{EXT4_SUPER_MAGIC,
                                         XFS_SUPER_MAGIC,
@@ -57,12 +62,12 @@ void prepareForWriting(sqlite3* database, const std::filesystem::path& file) {
         // Of two processes that switch at once, one is refused without waiting, and needn't care.
         sqlite3_exec(database, "PRAGMA journal_mode = WAL", nullptr, nullptr, nullptr);
     } else {
-        execute(database, "PRAGMA journal_mode = DELETE");
+        // Readers are locked out from the first page written, so pages wait for the commit.
+        execute(database, "PRAGMA cache_spill = 131072");
     }
     execute(database, "BEGIN IMMEDIATE");
     if (!hasSchema(database, {file.string()})) {
-        for (const char* tables : {runTables, suiteTables, profileTables, timelineTables})
-            execute(database, tables);
+        execute(database, schema());
         execute(database, fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}",
                                       applicationId, schemaVersion));
     }
@@ -79,14 +84,49 @@ std::string uriOf(const std::filesystem::path& path) {
     return uri;
 }
 
-/// Waits a minute at most.
+struct Patience {
+    int seconds = 0;
+    std::function<bool()> keepWaiting;
+};
+
 int awaitLock(void* patience, int tries) {
     constexpr int stepMilliseconds = 5;
-    const auto& keepWaiting = *static_cast<std::function<bool()>*>(patience);
+    const auto& [seconds, keepWaiting] = *static_cast<Patience*>(patience);
     // Another Hone's commit is over within a few steps, and worth waiting for in any case.
     const bool patient = tries < 50 || !keepWaiting || keepWaiting();
-    return patient && tries * stepMilliseconds < 60'000 && sqlite3_sleep(stepMilliseconds) > 0 ? 1
-                                                                                               : 0;
+    if (!patient || tries * stepMilliseconds >= 1000 * seconds) return 0;
+    sqlite3_sleep(stepMilliseconds);
+    return 1;
+}
+
+/// It has read nothing yet. `patience` lives as long as it does.
+std::shared_ptr<sqlite3> connectTo(const std::string& uri, Mode mode, const Location& location,
+                                   const std::shared_ptr<Patience>& patience) {
+    // A reader too must be able to finish the log of a writer that was killed.
+    const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_URI |
+                      (mode == Mode::Write ? SQLITE_OPEN_CREATE : 0);
+    sqlite3* handle = nullptr;
+    const int code = sqlite3_open_v2(uri.c_str(), &handle, flags, nullptr);
+    std::shared_ptr<sqlite3> database(handle,
+                                      [patience](sqlite3* open) { sqlite3_close_v2(open); });
+    if (code != SQLITE_OK) {
+        errno = sqlite3_system_errno(handle);
+        throw InputError(location, systemError("cannot open this database").what());
+    }
+    return database;
+}
+
+/// Turns a file that came from a local disk over to the rollback journal; false while it is in use.
+/// Under an exclusive lock, SQLite reads a log without shared memory. The connection keeps that
+/// lock, so it must be closed.
+bool leaveLog(sqlite3* database, const Location& location) {
+    if (sqlite3_exec(database,
+                     "PRAGMA locking_mode = EXCLUSIVE; SELECT count(*) FROM sqlite_master", nullptr,
+                     nullptr, nullptr) == SQLITE_BUSY)
+        return false;
+    hasSchema(database, location);
+    execute(database, "PRAGMA journal_mode = DELETE");
+    return true;
 }
 
 /// Appends the numbers of a JSON array such as "[1,null,2.5]". This is the inner loop of a scan.
@@ -106,28 +146,37 @@ void readNumbers(std::string_view text, std::vector<Number>& numbers) {
 std::shared_ptr<sqlite3> open(const std::filesystem::path& file, Mode mode,
                               std::function<bool()> keepWaiting) {
     const Location location{file.string()};
-    const std::filesystem::path path = absolute(file);
+    // SQLite keeps its side files beside the target of a symbolic link.
+    std::error_code unreachable;
+    std::filesystem::path path = weakly_canonical(absolute(file), unreachable);
+    if (unreachable) path = absolute(file);
     const bool folderIsWritable = access(path.parent_path().c_str(), W_OK) == 0;
     if (mode == Mode::Write && !folderIsWritable) {
         throw InputError(
             location,
             systemError("cannot keep results in this folder (--db names another place)").what());
     }
-    // SQLite reads a finished file without making its side files only if told that it won't change.
-    const bool finished = !folderIsWritable && !std::filesystem::exists(path.string() + "-wal");
-    // A reader too must be able to finish the log of a writer that was killed.
-    const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_URI |
-                      (mode == Mode::Write ? SQLITE_OPEN_CREATE : 0);
-    sqlite3* handle = nullptr;
-    const int code = sqlite3_open_v2((uriOf(path) + (finished ? "?immutable=1" : "")).c_str(),
-                                     &handle, flags, nullptr);
-    const auto patience = std::make_shared<std::function<bool()>>(std::move(keepWaiting));
-    std::shared_ptr<sqlite3> database(handle,
-                                      [patience](sqlite3* open) { sqlite3_close_v2(open); });
-    if (code != SQLITE_OK) {
-        errno = sqlite3_system_errno(handle);
-        throw InputError(location, systemError("cannot open this database").what());
+    // A writer may have to sit out the merge or import of gigabytes.
+    const auto patience = std::make_shared<Patience>(
+        Patience{mode == Mode::Write ? 600 : 60, std::move(keepWaiting)});
+    std::shared_ptr<sqlite3> database = connectTo(uriOf(path), mode, location, patience);
+    const bool writable = folderIsWritable && sqlite3_db_readonly(database.get(), "main") == 0;
+    if (!writable && usesLog(database.get()) && !std::filesystem::exists(path.string() + "-wal")) {
+        // SQLite reads it without making its side files only if told that it won't change.
+        database = connectTo(uriOf(path) + "?immutable=1", mode, location, patience);
+    } else {
+        for (int tries = 0; usesLog(database.get()) && !isOnLocalDisk(path); ++tries) {
+            const bool left = writable && leaveLog(database.get(), location);
+            database.reset();
+            if (!left && (!writable || awaitLock(patience.get(), tries) == 0)) {
+                throw InputError(location,
+                                 "the machine that holds this database is using it as a local "
+                                 "file; wait for that, or set HONE_SHARED_DISK=1 there");
+            }
+            database = connectTo(uriOf(path), mode, location, patience);
+        }
     }
+    sqlite3* handle = database.get();
     sqlite3_busy_handler(handle, awaitLock, patience.get());
     Query::allowScans(handle);
     const bool ready = hasSchema(handle, location);

@@ -14,6 +14,8 @@ void checkResult(int code, sqlite3* database) {
         code == SQLITE_CANTOPEN) {
         throw InputError(file, sqlite3_errmsg(database));
     }
+    if (code == SQLITE_BUSY)
+        throw Error(file.prefix() + "the database is locked by another program");
     throw Error(file.prefix() + sqlite3_errmsg(database));
 }
 

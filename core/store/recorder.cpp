@@ -24,7 +24,8 @@ Recorder::Recorder(const std::filesystem::path& file, std::function<bool()> keep
       m_findKey(m_database.get(),
                 "SELECT result, status != 'timeout' OR (timeout_s >= ? AND compile_timeout_s >= ?) "
                 "FROM details JOIN results ON results.id = result JOIN runs ON runs.id = run "
-                "WHERE key = ? AND (camp = 0 OR run = ?) ORDER BY result DESC LIMIT 1"),
+                "WHERE key = ? AND (camp = 0 OR run = ?) "
+                "ORDER BY started DESC, result DESC LIMIT 1"),
       m_load(m_database.get(),
              "SELECT id, " + sql::resultColumns() +
                  ", message, log, samples_ms, steps, counters, key, camp FROM results JOIN "

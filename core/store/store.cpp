@@ -4,6 +4,7 @@
 
 #include "core/exchange/json_values.h"
 #include "core/store/database.h"
+#include "core/store/journal.h"
 
 namespace hone {
 namespace {
@@ -71,7 +72,7 @@ std::vector<Run> Store::runs() const {
     Query row(m_database.get(),
               "SELECT id, uuid, started, seconds, state, kernel, device, device_name, driver, "
               "compiler, strategy, seed, checking, label, command, objectives, notes, git_commit, "
-              "replaced_constants, problem_size FROM runs ORDER BY id");
+              "replaced_constants, problem_size FROM runs ORDER BY started, id");
     while (row.next()) {
         runs.push_back({.id = row.integer(0),
                         .uuid = row.text(1),
@@ -112,11 +113,22 @@ void Store::forEachResult(const Run& run, const std::function<void(const Result&
                   " (SELECT min(id) FROM results WHERE run = ?1 AND id >= ?2) AND"
                   " (SELECT max(id) FROM results WHERE run = ?1) ORDER BY id LIMIT ?3");
     Result result;
-    row.with(run.id, span.firstId, span.count).scan([&] {
-        sql::readResult(row, result);
-        requireFit(run, result);
-        visit(result);
-    });
+    const auto scan = [&](std::int64_t count, const std::function<void(const Result&)>& take) {
+        row.with(run.id, span.firstId, count).scan([&] {
+            sql::readResult(row, result);
+            requireFit(run, result);
+            take(result);
+        });
+    };
+    if (sql::usesLog(m_database.get())) return scan(span.count, visit);
+    // Without the log a reader holds up writers, and `visit` may be waiting for a pager.
+    constexpr std::int64_t batchSize = 4096;
+    for (std::vector<Result> batch; span.count > 0; batch.clear()) {
+        scan(std::min(span.count, batchSize), [&](const Result& read) { batch.push_back(read); });
+        for (const Result& read : batch) visit(read);
+        if (std::ssize(batch) < batchSize) break;
+        span = {batch.back().id + 1, span.count - batchSize};
+    }
 }
 
 std::vector<ResultSpan> Store::spans(const Run& run, std::int64_t count) const {

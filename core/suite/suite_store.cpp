@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/base/text.h"
+#include "core/measure/statistics.h"
 #include "core/store/database.h"
 #include "core/suite/suite_json.h"
 
@@ -52,7 +53,7 @@ std::vector<SuiteRun> readSuiteRuns(const std::filesystem::path& file) {
     const std::shared_ptr<sqlite3> database = sql::open(file, sql::Mode::Read);
     std::vector<SuiteRun> runs;
     for (sql::Query row(database.get(),
-                        "SELECT id, started, label, graphs FROM suite_runs ORDER BY id");
+                        "SELECT id, started, label, graphs FROM suite_runs ORDER BY started, id");
          row.next();)
         readSuiteResults(database.get(),
                          runs.emplace_back(SuiteRun{row.integer(0), row.text(1), row.text(2),
@@ -60,12 +61,13 @@ std::vector<SuiteRun> readSuiteRuns(const std::filesystem::path& file) {
     return runs;
 }
 
-SuiteRecorder::SuiteRecorder(const std::filesystem::path& file, SuiteRun& run)
+SuiteRecorder::SuiteRecorder(const std::filesystem::path& file, SuiteRun& run,
+                             const std::string& gitCommit)
     : m_database(sql::open(file, sql::Mode::Write)) {
     sql::Query row(m_database.get(),
                    "INSERT INTO suite_runs VALUES (NULL, lower(hex(randomblob(16))), "
-                   "strftime('%Y-%m-%dT%H:%M:%SZ', 'now'), ?, ?) RETURNING id, started");
-    for (row.with(run.label, run.graphs); row.next();) {
+                   "strftime('%Y-%m-%dT%H:%M:%SZ', 'now'), ?, ?, '', ?) RETURNING id, started");
+    for (row.with(run.label, run.graphs, gitCommit); row.next();) {
         m_run = run.id = row.integer(0);
         run.started = row.text(1);
     }
@@ -80,13 +82,16 @@ void SuiteRecorder::add(const SuiteDevice& device) {
 
 void SuiteRecorder::add(const SuiteResult& result) {
     sql::Query row(m_database.get(), "INSERT INTO suite_results VALUES (" +
-                                         sql::placeholders(11 + workloadFields.size()) + ")");
+                                         sql::placeholders(13 + workloadFields.size()) + ")");
     const std::string steps = jsonText(toJson(result.steps));
     row.with(m_run, result.kernel, result.variant, result.device, result.parameters,
              nameOf(result.status), result.message, result.checked, sql::blobOf(result.samples),
              result.checksum, steps);
     for (const auto field : workloadFields) row.add(result.workload.*field);
-    row.next();
+    // For SQL, which cannot read the samples.
+    const bool timed = result.status == Status::Ok && !result.samples.empty();
+    const Estimate time = timed ? estimate(result.samples) : Estimate{NAN, NAN};
+    row.add(time.value).add(time.error).next();
 }
 
 }  // namespace hone

@@ -16,7 +16,8 @@ std::vector<SuiteRun> readSuiteRuns(const std::filesystem::path& file);
 class SuiteRecorder {
 public:
     /// Makes the file if need be, and gives the run its id and start.
-    SuiteRecorder(const std::filesystem::path& file, SuiteRun& run);
+    SuiteRecorder(const std::filesystem::path& file, SuiteRun& run,
+                  const std::string& gitCommit = {});
 
     void add(const SuiteDevice& device);
     void add(const SuiteResult& result);

@@ -1,0 +1,315 @@
+#include "core/share/merge.h"
+
+#include <fmt/format.h>
+#include <sqlite3.h>
+
+#include <algorithm>
+#include <set>
+#include <unordered_map>
+
+#include "core/base/text.h"
+#include "core/schedule/control.h"
+#include "core/share/tables.h"
+#include "core/store/database.h"
+#include "core/store/schema/schema.h"
+#include "core/store/store.h"
+
+namespace hone {
+namespace {
+
+using sql::Query;
+using sql::Table;
+
+/// A column in the user's words, and what stands between those of several people.
+struct Remark {
+    const char* column;
+    std::string_view separator;
+};
+constexpr std::array<Remark, 2> remarks{{{"label", " | "}, {"notes", "\n[merged]\n"}}};
+
+/// A sorted set of parts, so that neither order nor repetition matters.
+std::string joinRemarks(const std::string& ours, const std::string& theirs,
+                        std::string_view separator) {
+    if (ours == theirs || theirs.empty()) return ours;
+    if (ours.empty()) return theirs;
+    const std::string_view mark = trimmed(separator);
+    std::set<std::string_view> parts;
+    for (std::string_view rest : {std::string_view(ours), std::string_view(theirs)}) {
+        while (!rest.empty()) {
+            const std::size_t end = std::min(rest.find(mark), rest.size());
+            parts.insert(trimmed(rest.substr(0, end)));
+            rest.remove_prefix(std::min(end + mark.size(), rest.size()));
+        }
+    }
+    parts.erase("");
+    return parts.empty() ? std::max(ours, theirs) : fmt::to_string(fmt::join(parts, separator));
+}
+
+/// Unlike Query, it passes values from one database to another without knowing their types.
+class Statement {
+public:
+    /// Whatever fails is the fault of `blamed`, unless it is the disk or a lock.
+    Statement(sqlite3* database, const std::string& text, const Location& blamed)
+        : m_database(database), m_blamed(blamed), m_handle(nullptr, sqlite3_finalize) {
+        sqlite3_stmt* handle = nullptr;
+        check(sqlite3_prepare_v2(database, text.c_str(), -1, &handle, nullptr));
+        m_handle.reset(handle);
+    }
+
+    [[nodiscard]] sqlite3_stmt* get() const { return m_handle.get(); }
+
+    /// After its last row it is ready to run again.
+    bool next() {
+        const int code = sqlite3_step(get());
+        if (code == SQLITE_ROW) return true;
+        check(sqlite3_reset(get()));
+        return false;
+    }
+
+private:
+    void check(int code) const {
+        if (code == SQLITE_OK) return;
+        const std::string cause = sqlite3_errmsg(m_database);
+        if (code == SQLITE_FULL || code == SQLITE_IOERR || code == SQLITE_BUSY)
+            throw Error(Location{sqlite3_db_filename(m_database, "main")}.prefix() + cause);
+        throw InputError(m_blamed, "it cannot be merged: " + cause);
+    }
+
+    sqlite3* m_database;
+    const Location& m_blamed;
+    std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> m_handle;
+};
+
+/// Merges one source, within the target's transaction.
+class Merger {
+public:
+    Merger(const std::vector<Table>& tables, const std::filesystem::path& source, sqlite3* target,
+           const std::function<bool()>& cancelled)
+        : m_tables(tables),
+          m_file{source.string()},
+          m_source(sql::open(source, sql::Mode::Read)),
+          m_target(target),
+          m_cancelled(cancelled),
+          m_readContent(m_source.get(), "SELECT content FROM contents WHERE hash = ?"),
+          m_hasContent(target, "SELECT 1 FROM contents WHERE hash = ?"),
+          m_addContent(target, "INSERT INTO contents VALUES (?, ?)") {
+        // One snapshot, though a search may be writing to it.
+        sql::execute(m_source.get(), "BEGIN");
+    }
+
+    void run(MergeReport& report) {
+        for (const Table& root : m_tables) {
+            if (root.name != root.root) continue;
+            Query theirs(m_source.get(), "SELECT id, uuid FROM " + root.name + " ORDER BY id");
+            while (theirs.next())
+                mergeRoot(root, theirs.integer(0), theirs.text(1), report[root.name]);
+        }
+    }
+
+private:
+    using Ids = std::unordered_map<std::int64_t, std::int64_t>;
+
+    void mergeRoot(const Table& root, std::int64_t theirs, const std::string& uuid,
+                   MergeCounts& counts) {
+        Query found(m_target, "SELECT id FROM " + root.name + " WHERE uuid = ?");
+        if (!found.with(uuid).next()) {
+            ++counts.added;
+            return copyRoot(root, theirs);
+        }
+        const std::int64_t ours = found.integer(0);
+        found.restart();
+        pairIds(root, theirs, ours);
+        std::map<std::string, std::string> joined;
+        for (const auto& [column, separator] : remarks) {
+            if (!root.has(column)) continue;
+            const auto read = [&, name = column](sqlite3* database, std::int64_t id) {
+                Query row(database, fmt::format("SELECT {} FROM {} WHERE id = ?", name, root.name));
+                row.with(id).next();
+                return row.text(0);
+            };
+            joined[column] =
+                joinRemarks(read(m_target, ours), read(m_source.get(), theirs), separator);
+        }
+        const bool fuller = progress(m_source.get(), root, theirs) > progress(m_target, root, ours);
+        ++(fuller ? counts.completed : counts.present);
+        if (fuller) {
+            removeRoot(root, ours);
+            copyRoot(root, theirs);
+        }
+        for (const auto& [column, text] : joined) {
+            Query(m_target, fmt::format("UPDATE {} SET {} = ? WHERE id = ?", root.name, column))
+                .with(text, ours)
+                .next();
+        }
+    }
+
+    /// Grows with each commit that its writer makes.
+    std::vector<double> progress(sqlite3* database, const Table& root, std::int64_t id) const {
+        std::vector<std::string> measures;
+        if (root.has("state")) measures = {"state != 'running'", "seconds"};
+        for (const Table& table : m_tables) {
+            if (table.references.contains(0) && table.references.at(0) == root.name &&
+                table.root == root.name)
+                measures.push_back(
+                    fmt::format("(SELECT count(*) FROM {} WHERE {})", table.name, table.belonging));
+        }
+        Query row(database,
+                  fmt::format("SELECT {} FROM {} WHERE id = ?1", join(measures, ", "), root.name));
+        row.with(id).next();
+        std::vector<double> values;
+        for (int at = 0; at < std::ssize(measures); ++at) values.push_back(row.number(at));
+        return values;
+    }
+
+    /// Rows are only ever added, so two copies have the same ones in the same order. Keeping our
+    /// ids keeps what refers to them, such as a profile.
+    void pairIds(const Table& root, std::int64_t theirRoot, std::int64_t ourRoot) {
+        for (const Table& table : m_tables) {
+            if (table.root != root.name || !table.has("id")) continue;
+            const std::string text =
+                fmt::format("SELECT id FROM {} WHERE {} ORDER BY id", table.name, table.belonging);
+            Query theirs(m_source.get(), text);
+            Query ours(m_target, text);
+            Ids& ids = m_ids[table.name];
+            for (theirs.with(theirRoot), ours.with(ourRoot); theirs.next() && ours.next();)
+                ids[theirs.integer(0)] = ours.integer(0);
+        }
+    }
+
+    void removeRoot(const Table& root, std::int64_t id) {
+        for (auto table = m_tables.rbegin(); table != m_tables.rend(); ++table) {
+            if (table->root != root.name) continue;
+            Query(m_target, fmt::format("DELETE FROM {} WHERE {}", table->name, table->belonging))
+                .with(id)
+                .next();
+        }
+    }
+
+    void copyRoot(const Table& root, std::int64_t id) {
+        for (const Table& table : m_tables) {
+            if (table.root == root.name) copyRows(table, id);
+        }
+    }
+
+    void copyRows(const Table& table, std::int64_t root) {
+        const std::string columns = join(table.columns, ", ");
+        const int count = static_cast<int>(table.columns.size());
+        Statement from(m_source.get(),
+                       fmt::format("SELECT {} FROM {} WHERE {} ORDER BY rowid", columns, table.name,
+                                   table.belonging),
+                       m_file);
+        Statement to(m_target,
+                     fmt::format("INSERT INTO {} ({}) VALUES ({})", table.name, columns,
+                                 sql::placeholders(count)),
+                     m_file);
+        // For each column that holds an id, what that becomes here.
+        std::vector<const Ids*> renumbering(count);
+        std::vector<int> hashes;
+        for (const auto& [column, target] : table.references) {
+            if (target == "contents") hashes.push_back(column);
+            if (target != "contents") renumbering[column] = &m_ids[target];
+        }
+        Ids* own = table.has("id") ? &m_ids[table.name] : nullptr;
+        if (own != nullptr) renumbering.back() = own;
+
+        sqlite3_bind_int64(from.get(), 1, root);
+        while (from.next()) {
+            if (m_rows++ % 256 == 0 && m_cancelled && m_cancelled()) throw Stopped();
+            for (int at = 0; at < count; ++at) {
+                sqlite3_value* value = sqlite3_column_value(from.get(), at);
+                const Ids* ids = renumbering[at];
+                if (ids == nullptr) {
+                    sqlite3_bind_value(to.get(), at + 1, value);
+                } else if (const auto id = ids->find(sqlite3_value_int64(value));
+                           id != ids->end()) {
+                    sqlite3_bind_int64(to.get(), at + 1, id->second);
+                } else {
+                    sqlite3_bind_null(to.get(), at + 1);
+                }
+            }
+            to.next();
+            if (own != nullptr)
+                (*own)[sqlite3_column_int64(from.get(), count - 1)] =
+                    sqlite3_last_insert_rowid(m_target);
+            for (const int column : hashes) {
+                if (const unsigned char* hash = sqlite3_column_text(from.get(), column))
+                    copyContent(reinterpret_cast<const char*>(hash));
+            }
+        }
+    }
+
+    void copyContent(std::string_view hash) {
+        const bool present = m_hasContent.with(hash).next();
+        m_hasContent.restart();
+        if (present) return;
+        if (!m_readContent.with(hash).next())
+            throw InputError(m_file, "the database is damaged: a file's content is missing");
+        m_addContent.with(hash, sql::Blob{m_readContent.view(0)}).next();
+    }
+
+    const std::vector<Table>& m_tables;
+    Location m_file;
+    std::shared_ptr<sqlite3> m_source;
+    sqlite3* m_target;
+    const std::function<bool()>& m_cancelled;
+    Query m_readContent;
+    Query m_hasContent;
+    Query m_addContent;
+    /// By table: the target's id for each of the source's.
+    std::map<std::string, Ids> m_ids;
+    std::size_t m_rows = 0;
+};
+
+/// A run that cannot be read would keep all the target's from being listed.
+void requireMergeable(const std::filesystem::path& source, const std::vector<Table>& tables) {
+    const Location file{source.string()};
+    const std::shared_ptr<sqlite3> database = sql::open(source, sql::Mode::Read);
+    for (const Table& table : tables) {
+        const Statement compiles(
+            database.get(), fmt::format("SELECT {} FROM {}", join(table.columns, ", "), table.name),
+            file);
+    }
+    try {
+        static_cast<void>(Store(source).runs());
+    } catch (const InputError& error) {
+        throw InputError(file, error.cause());
+    }
+}
+
+}  // namespace
+
+MergeReport mergeDatabases(std::span<const std::filesystem::path> sources,
+                           const std::filesystem::path& database,
+                           const std::function<bool()>& cancelled) {
+    const std::vector<Table> tables = sql::describeTables(sql::schema());
+    for (const std::filesystem::path& source : sources) requireMergeable(source, tables);
+    // Closing it undoes whatever is not committed.
+    const std::shared_ptr<sqlite3> target =
+        sql::open(database, sql::Mode::Write, [&] { return !cancelled || !cancelled(); });
+    // Keys for reuse arrive in no order, so their whole index should fit: 256 MiB.
+    sql::execute(target.get(), "PRAGMA cache_size = -262144; BEGIN IMMEDIATE");
+    MergeReport report;
+    for (const std::filesystem::path& source : sources) {
+        if (!equivalent(source, database))
+            Merger(tables, source, target.get(), cancelled).run(report);
+    }
+    sql::execute(target.get(), "COMMIT");
+    return report;
+}
+
+std::string describeMerge(const MergeReport& report) {
+    std::vector<std::string> parts;
+    for (const auto& [count, outcome] : {std::pair(&MergeCounts::added, "added"),
+                                         {&MergeCounts::completed, "completed"},
+                                         {&MergeCounts::present, "already there"}}) {
+        for (const auto& [table, counts] : report) {
+            if (counts.*count == 0) continue;
+            std::string noun = table.substr(0, table.size() - (counts.*count == 1 ? 1 : 0));
+            std::ranges::replace(noun, '_', ' ');
+            parts.push_back(fmt::format("{} {} {}", counts.*count, noun, outcome));
+        }
+    }
+    return parts.empty() ? "nothing to add" : join(parts, ", ");
+}
+
+}  // namespace hone

@@ -31,6 +31,7 @@ hone_add_tests(cli Catch2::Catch2WithMain)
 add_dependencies(test_backends hone amd_double)
 add_dependencies(test_cli hone amd_double)
 
+add_subdirectory(python)
 add_subdirectory(sensors)
 
 hone_sources(amd_double_sources rocm/double)

@@ -26,8 +26,9 @@ Figure changesFigure(const Comparison& comparison) {
     Series worse{"Regressed", Series::Shape::Area, Tone::Failed};
     Series others{.shape = Series::Shape::Area};
     Extent extent;
-    for (auto each = changes.rbegin(); each != changes.rend(); ++each) {
-        const Change& change = **each;
+    std::ranges::reverse(changes);
+    for (const Change* each : changes) {
+        const Change& change = *each;
         const auto lane = static_cast<double>(figure.y.categories.size());
         figure.y.categories.push_back(shortName(change.title(), longestTitle));
         const double rise = 100 * change.rise;

@@ -127,11 +127,6 @@ void remarkOnWinners(Change& change, const Showing& before, const Showing& after
     checkWhatWasRight(change, before, after);
 }
 
-bool isSameRun(const Showing& before, const Showing& after) {
-    if (before.search) return before.search->uuid == after.search->uuid;
-    return before.started == after.started && before.observation.value == after.observation.value;
-}
-
 /// A failure in any repeat is one of the kernel.
 const Showing& gravestOf(std::span<const Showing> repeats) {
     const auto failed = std::ranges::find_if(
@@ -153,7 +148,7 @@ Change judgeBest(const Pairing& pairing, std::size_t comparisons, double thresho
     change.after = withValue(after.best, now);
     if (pairing.before.empty()) {
         change.verdict = failed ? Verdict::Failed : Verdict::Added;
-    } else if (const Showing& before = pairing.before[0]; isSameRun(before, after)) {
+    } else if (const Showing& before = pairing.before[0]; before.uuid == after.uuid) {
         change.verdict = Verdict::Missing;
         change.after.reset();
         change.remarks.emplace_back("It was not run again.");
@@ -181,7 +176,7 @@ std::vector<std::uint64_t> configurationsToJudge(const Pairing& pairing, bool as
     if (pairing.before.empty() || pairing.after.empty()) return {};
     const Showing& before = pairing.before[0];
     const Showing& after = pairing.after[0];
-    if (!before.search || isSameRun(before, after)) return {};
+    if (!before.search || before.uuid == after.uuid) return {};
     const bool lists = isList(before) && isList(after);
     if (!asked && !lists) return {};
     std::map<Configuration, std::uint64_t> ordered;
@@ -255,9 +250,10 @@ std::vector<Change> judgePairings(std::span<const Pairing> pairings,
         changes.push_back(
             judgeConfiguration(*pairing, hash, configurations.size(), options.threshold));
     for (Change& change : changes) {
+        const bool lost =
+            change.verdict == Verdict::Missing && change.before && change.before->failure.empty();
         change.alarming = change.verdict == Verdict::Failed ||
-                          change.verdict == Verdict::Regressed ||
-                          (change.verdict == Verdict::Missing && !options.allowMissing);
+                          change.verdict == Verdict::Regressed || (lost && !options.allowMissing);
     }
     return changes;
 }

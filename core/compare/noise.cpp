@@ -57,8 +57,10 @@ NoisyValue combineRepeats(std::span<const NoisyValue> repeats) {
     std::vector<float> values;
     for (const NoisyValue& repeat : repeats) values.push_back(static_cast<float>(repeat.value));
     const Estimate mean = estimate(values);
+    // Chance in each process averages out, but what differs between two cards or days does not.
+    const double drift = repeats.front().drift;
     return {mean.value, mean.error == 0 ? 0 : mean.error / std::abs(mean.value),
-            repeats.front().drift};
+            std::max(std::min(drift, leastDrift), drift / std::sqrt(values.size()))};
 }
 
 double noiseBetween(const NoisyValue& first, const NoisyValue& second, std::size_t comparisons) {

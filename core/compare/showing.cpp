@@ -7,6 +7,7 @@
 
 #include "core/base/hash.h"
 #include "core/measure/statistics.h"
+#include "core/store/database.h"
 #include "core/store/store.h"
 #include "core/suite/suite_store.h"
 
@@ -136,7 +137,7 @@ Showing showingOfContest(const Store& store, const std::shared_ptr<const Run>& r
                          const ConfigurationNames& names, ContestResults contest) {
     const Result& leader = contest.leader;
     Showing showing{.key = keyOfSearch(*run),
-                    .started = run->started,
+                    .uuid = run->uuid,
                     .driver = run->driver,
                     .compiler = run->compiler,
                     .objective = run->metrics[run->objective],
@@ -199,7 +200,6 @@ Showing showingOfSuiteResult(const SuiteRun& run, const SuiteResult& result) {
                 .variant = result.variant,
                 .device = deviceTitle(result.device, result.deviceName),
                 .size = std::isnan(work.size) ? "" : fmt::format("size {:.0f}", work.size)},
-        .started = run.started,
         .method = work.reps > 1
                       ? fmt::format("{:.0f} reps{}", work.reps, run.graphs ? "" : " without graphs")
                       : "one rep",
@@ -228,9 +228,19 @@ void addSuites(const ComparedSource& source, std::size_t depth, Showings& showin
     }
     std::ranges::stable_sort(runs, {}, &SuiteRun::started);
     std::ranges::reverse(runs);
+    std::map<std::tuple<std::string, std::string, std::string>, std::int64_t> latestRuns;
+    const std::shared_ptr<sqlite3> database = sql::open(source.database, sql::Mode::Read);
+    sql::Query uuid(database.get(), "SELECT uuid FROM suite_runs WHERE id = ?");
     for (const SuiteRun& run : runs) {
+        uuid.with(run.id).next();
         for (const SuiteResult& result : run.results) {
             Showing showing = showingOfSuiteResult(run, result);
+            showing.uuid = uuid.text(0);
+            const ShowingKey& key = showing.key;
+            const std::int64_t latest =
+                latestRuns.try_emplace({key.kernel, key.variant, key.device}, run.id).first->second;
+            // A fault in its project leaves a result without a size, which no later one matches.
+            if (key.size.empty() && result.status != Status::Ok && latest != run.id) continue;
             std::vector<Showing>& history = showings[showing.key];
             // Of identical devices in one run the first counts, unless another failed.
             if (!history.empty() && history.back().best.run == run.id) {

@@ -37,7 +37,8 @@ struct Tried {
 /// How a kernel did on one problem in one run.
 struct Showing {
     ShowingKey key;
-    std::string started;
+    /// Of its run.
+    std::string uuid;
     std::string driver;
     std::string compiler;
     /// How a suite timed it, such as "100 reps as a graph".

@@ -16,7 +16,7 @@ Json mergeJson(const MergeReport& report) {
     Json json = Json::object();
     for (const auto& [table, counts] : report) {
         json[table] = {
-            {"added", counts.added}, {"completed", counts.completed}, {"present", counts.present}};
+            {"added", counts.added}, {"updated", counts.updated}, {"present", counts.present}};
     }
     return json;
 }

@@ -36,7 +36,7 @@ std::string gitCommitOf(const std::filesystem::path& folder, std::span<const Sou
     if (tree.empty()) return {};
     const CommandOutput head = askGit(tree, {"rev-parse", "--verify", "HEAD"});
     if (!head.failure.empty()) return {};
-    const std::string commit(trimmed(head.out));
+    std::string commit(trimmed(head.out));
 
     // `git status` would run the repository's filters, and walk all of its files.
     std::vector<std::string> question{"show", "--no-textconv"};

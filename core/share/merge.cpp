@@ -131,7 +131,7 @@ private:
                 joinRemarks(read(m_target, ours), read(m_source.get(), theirs), separator);
         }
         const bool fuller = progress(m_source.get(), root, theirs) > progress(m_target, root, ours);
-        ++(fuller ? counts.completed : counts.present);
+        ++(fuller ? counts.updated : counts.present);
         if (fuller) {
             removeRoot(root, ours);
             copyRoot(root, theirs);
@@ -153,11 +153,13 @@ private:
                 measures.push_back(
                     fmt::format("(SELECT count(*) FROM {} WHERE {})", table.name, table.belonging));
         }
+        // Two imports of one file are the same run, and the first stands for both.
+        measures.emplace_back("-strftime('%s', started)");
         Query row(database,
                   fmt::format("SELECT {} FROM {} WHERE id = ?1", join(measures, ", "), root.name));
         row.with(id).next();
-        std::vector<double> values;
-        for (int at = 0; at < std::ssize(measures); ++at) values.push_back(row.number(at));
+        std::vector<double> values(measures.size());
+        for (int at = 0; at < std::ssize(measures); ++at) values[at] = row.number(at);
         return values;
     }
 
@@ -177,9 +179,11 @@ private:
     }
 
     void removeRoot(const Table& root, std::int64_t id) {
-        for (auto table = m_tables.rbegin(); table != m_tables.rend(); ++table) {
-            if (table->root != root.name) continue;
-            Query(m_target, fmt::format("DELETE FROM {} WHERE {}", table->name, table->belonging))
+        // Backwards, since a row is found through its owner.
+        for (std::size_t at = m_tables.size(); at-- > 0;) {
+            const Table& table = m_tables[at];
+            if (table.root != root.name) continue;
+            Query(m_target, fmt::format("DELETE FROM {} WHERE {}", table.name, table.belonging))
                 .with(id)
                 .next();
         }
@@ -300,7 +304,7 @@ MergeReport mergeDatabases(std::span<const std::filesystem::path> sources,
 std::string describeMerge(const MergeReport& report) {
     std::vector<std::string> parts;
     for (const auto& [count, outcome] : {std::pair(&MergeCounts::added, "added"),
-                                         {&MergeCounts::completed, "completed"},
+                                         {&MergeCounts::updated, "updated"},
                                          {&MergeCounts::present, "already there"}}) {
         for (const auto& [table, counts] : report) {
             if (counts.*count == 0) continue;

@@ -10,8 +10,8 @@ namespace hone {
 
 struct MergeCounts {
     std::size_t added = 0;
-    /// They were there unfinished, and gave way to a later copy.
-    std::size_t completed = 0;
+    /// They gave way to another copy, such as a later one of an unfinished run.
+    std::size_t updated = 0;
     std::size_t present = 0;
 };
 
@@ -26,7 +26,7 @@ MergeReport mergeDatabases(std::span<const std::filesystem::path> sources,
                            const std::filesystem::path& database,
                            const std::function<bool()>& cancelled = {});
 
-/// "2 runs added, 1 run completed, 3 profiles already there"
+/// "2 runs added, 1 run updated, 3 profiles already there"
 std::string describeMerge(const MergeReport& report);
 
 }  // namespace hone

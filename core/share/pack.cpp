@@ -17,9 +17,9 @@ namespace {
 namespace fs = std::filesystem;
 
 /// The files that go into a pack.
-class Inventory {
+class PackList {
 public:
-    explicit Inventory(const fs::path& project) : m_project(project), m_files(project, m_options) {
+    explicit PackList(const fs::path& project) : m_project(project), m_files(project, m_options) {
         for (const std::string& name : kernelNames(project)) {
             const Kernel kernel = loadKernel(project, {.kernel = name});
             for (SourceFile& source : sourcesOf(kernel)) addSource(std::move(source));
@@ -112,8 +112,8 @@ Packed packProject(const fs::path& project, const fs::path& output, const PackOp
         throw InputError({output}, "this file exists; remove it or choose another name");
     const fs::path folder = absolute(output).parent_path();
     if (!is_directory(folder)) throw InputError({output}, "its folder doesn't exist");
-    Inventory inventory(project);
-    for (const fs::path& extra : options.extras) inventory.addExtra(extra);
+    PackList list(project);
+    for (const fs::path& extra : options.extras) list.addExtra(extra);
 
     const TemporaryFolder scratch(folder);
     const fs::path draft = scratch.path() / "pack";
@@ -125,7 +125,7 @@ Packed packProject(const fs::path& project, const fs::path& output, const PackOp
         const std::shared_ptr<sqlite3> pack = sql::open(draft, sql::Mode::Write);
         // Without the log it is one file, and opens wherever it lands.
         sql::execute(pack.get(), "PRAGMA journal_mode = DELETE; BEGIN IMMEDIATE");
-        inventory.store(pack.get(), packed);
+        list.store(pack.get(), packed);
         sql::execute(pack.get(), "COMMIT");
     }
     rename(draft, output);

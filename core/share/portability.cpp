@@ -79,7 +79,7 @@ public:
         }
         for (const fs::path& folder : m_mentions.includeFolders) {
             std::error_code unreadable;
-            if (!is_directory(m_files.locate(folder), unreadable)) continue;
+            if (folder.empty() || !is_directory(m_files.locate(folder), unreadable)) continue;
             m_folders[folder] = m_files.relative(folder);
             climb = std::max(climb, climbOf(m_folders[folder]));
         }

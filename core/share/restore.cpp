@@ -160,7 +160,7 @@ std::string repeatCommand(const Restored& restored) {
         command += " --constant " + forShell(name + "=" + value.literal());
     if (std::ranges::count(strategyNames(), run.strategy) > 0)
         command += " --strategy " + run.strategy;
-    if (run.seed != 0) command += fmt::format(" --seed {}", run.seed);
+    command += fmt::format(" --seed {}", run.seed);
     if (run.checking == Checking::None) command += " --no-check";
     return command;
 }

@@ -7,45 +7,9 @@
 #include <cmath>
 
 #include "core/base/text.h"
+#include "core/exchange/csv_rows.h"
 
 namespace hone {
-namespace {
-
-struct CsvRow {
-    int line = 1;
-    std::vector<std::string> cells{1};
-};
-
-/// Rows with nothing in them are dropped.
-std::vector<CsvRow> parseRows(std::string_view text, char separator) {
-    std::vector<CsvRow> rows(1);
-    bool quoted = false;
-    int line = 1;
-    for (std::size_t at = 0; at < text.size(); ++at) {
-        const char letter = text[at];
-        const bool endsLine =
-            letter == '\n' || (letter == '\r' && !text.substr(at).starts_with("\r\n"));
-        if (endsLine) ++line;
-        if (quoted && text.substr(at).starts_with("\"\"")) {
-            rows.back().cells.back() += text[at++];
-        } else if (letter == '"') {
-            quoted = !quoted;
-        } else if (!quoted && letter == separator) {
-            rows.back().cells.emplace_back();
-        } else if (!quoted && endsLine) {
-            rows.push_back({line});
-        } else {
-            rows.back().cells.back() += letter;
-        }
-    }
-    for (CsvRow& row : rows) {
-        for (std::string& cell : row.cells) cell = std::string(trimmed(cell));
-    }
-    std::erase_if(rows, [](const CsvRow& row) { return join(row.cells, "").empty(); });
-    return rows;
-}
-
-}  // namespace
 
 std::string csvText(std::string_view text) {
     std::string cell = text.find_first_of("=+-@\t\r") == 0 ? "'" : "";
@@ -104,34 +68,28 @@ std::uint32_t findValue(const Parameter& parameter, std::string_view text,
 std::vector<Configuration> readConfigurations(std::string_view text,
                                               std::span<const Parameter> parameters,
                                               const std::string& file) {
-    if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-    // Names hold none of these, so the first one is the header's separator.
-    const std::size_t first = text.find_first_of(",;\t");
-    const std::vector<CsvRow> rows =
-        parseRows(text, first != std::string_view::npos ? text[first] : ',');
-    if (rows.size() < 2)
-        throw InputError({file}, "it needs a header and at least one configuration");
-    const std::vector<std::string>& header = rows.front().cells;
-    std::vector<Configuration> configurations(rows.size() - 1, Configuration(parameters.size()));
-    for (std::size_t at = 0; at < parameters.size(); ++at) {
-        const Parameter& parameter = parameters[at];
-        const std::size_t column = std::ranges::find(header, parameter.name) - header.begin();
-        if (column == header.size() && parameter.values.size() == 1) continue;
-        if (column == header.size()) {
-            throw InputError({file, rows.front().line},
-                             fmt::format("the header has no column '{}'", parameter.name));
-        }
-        for (std::size_t row = 1; row < rows.size(); ++row) {
-            const Location location{file, rows[row].line};
-            const std::vector<std::string>& cells = rows[row].cells;
-            if (cells.size() != header.size()) {
-                throw InputError(location,
-                                 fmt::format("this row has {} cells, but the header has {}",
-                                             cells.size(), header.size()));
+    CsvRows rows(file, text);
+    const Location headerLine = rows.location();
+    const std::vector<std::string>& header = rows.header();
+    std::vector<std::size_t> columns;
+    for (const Parameter& parameter : parameters)
+        columns.push_back(std::ranges::find(header, parameter.name) - header.begin());
+    std::vector<Configuration> configurations;
+    while (rows.next()) {
+        Configuration& configuration = configurations.emplace_back(parameters.size());
+        for (std::size_t at = 0; at < parameters.size(); ++at) {
+            const Parameter& parameter = parameters[at];
+            if (columns[at] < header.size()) {
+                configuration[at] =
+                    findValue(parameter, trimmed(rows.cell(columns[at])), rows.location());
+            } else if (parameter.values.size() > 1) {
+                throw InputError(headerLine,
+                                 fmt::format("the header has no column '{}'", parameter.name));
             }
-            configurations[row - 1][at] = findValue(parameter, cells[column], location);
         }
     }
+    if (configurations.empty())
+        throw InputError({file}, "it needs a header and at least one configuration");
     return configurations;
 }
 

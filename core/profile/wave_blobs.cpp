@@ -3,40 +3,33 @@
 #include <climits>
 #include <utility>
 
-#include "core/base/error.h"
+#include "core/trace/timeline/packing.h"
 
 namespace hone {
 namespace {
 
-void appendVarint(std::string& blob, std::int64_t number) {
-    auto bits =
-        (static_cast<std::uint64_t>(number) << 1) ^ static_cast<std::uint64_t>(number >> 63);
-    for (; bits >= 0x80; bits >>= 7) blob += static_cast<char>(bits | 0x80);
-    blob += static_cast<char>(bits);
+/// Small numbers of either sign become small ones without.
+std::uint64_t zigzag(std::int64_t number) {
+    return (static_cast<std::uint64_t>(number) << 1) ^ static_cast<std::uint64_t>(number >> 63);
 }
 
 template <class... Numbers>
 void appendVarints(std::string& blob, Numbers... numbers) {
-    (appendVarint(blob, static_cast<std::int64_t>(numbers)), ...);
+    Packer packer;
+    (packer.number(zigzag(static_cast<std::int64_t>(numbers))), ...);
+    blob += packer.bytes();
 }
 
 class VarintReader {
 public:
-    explicit VarintReader(std::string_view blob) : m_rest(blob) {}
+    explicit VarintReader(std::string_view blob) : m_numbers(blob) {}
 
-    [[nodiscard]] bool more() const { return !m_rest.empty(); }
+    [[nodiscard]] bool more() const { return !m_numbers.done(); }
 
     std::int64_t within(std::int64_t least, std::int64_t most) {
-        std::uint64_t bits = 0;
-        for (int shift = 0; more() && shift < 64; shift += 7) {
-            const auto byte = static_cast<std::uint8_t>(m_rest.front());
-            m_rest.remove_prefix(1);
-            bits |= std::uint64_t{byte & 0x7FU} << shift;
-            if (byte >= 0x80) continue;
-            const auto number = static_cast<std::int64_t>((bits >> 1) ^ -(bits & 1));
-            if (number < least || number > most) break;
-            return number;
-        }
+        const std::uint64_t bits = m_numbers.number();
+        const auto number = static_cast<std::int64_t>((bits >> 1) ^ -(bits & 1));
+        if (number >= least && number <= most) return number;
         throw InputError("the database is damaged: a profile's waves cannot be read");
     }
 
@@ -48,7 +41,7 @@ public:
     std::int64_t time() { return m_time += within(-mostCycles - m_time, mostCycles - m_time); }
 
 private:
-    std::string_view m_rest;
+    Unpacker m_numbers;
     std::int64_t m_time = 0;
 };
 
@@ -74,7 +67,7 @@ std::string packed(std::span<const Wait> waits) {
     std::string blob;
     for (const Wait& wait : waits) {
         appendVarints(blob, wait.instruction, wait.awaited.size());
-        for (const std::uint32_t awaited : wait.awaited) appendVarint(blob, awaited);
+        for (const std::uint32_t awaited : wait.awaited) appendVarints(blob, awaited);
     }
     return blob;
 }

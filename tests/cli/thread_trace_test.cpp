@@ -54,7 +54,7 @@ TEST_CASE_METHOD(Sandbox, "a thread trace that is refused leaves the database as
     write("t/filenames.json", R"({"photos": []})");
     refuse("t", "not what rocprofv3 writes");
     write("s.csv", "CodeObj,Vaddr,Instruction,Hitcount,Latency,Stall,Idle,Source\n1,0,\"s_no");
-    refuse("s.csv", "s.csv:2: error: the file is cut off");
+    refuse("s.csv", "s.csv:2: error: it is cut off");
     write("1.att", "raw");
     refuse("1.att", "rocprof-trace-decoder");
 }

@@ -20,61 +20,29 @@ bool parseWhole(const std::string& cell, Number& number) {
 }  // namespace
 
 CsvTable::CsvTable(const std::filesystem::path& file)
-    : m_text(readText(file)), m_location{file.string()} {
-    // A spreadsheet may have saved it with another separator, which no column's name holds.
-    const std::size_t first = m_text.find_first_of(",;\t");
-    if (first != std::string::npos) m_separator = m_text[first];
-    if (!next()) throw InputError({file.string()}, "this file is empty");
-    m_header = m_cells;
-}
-
-void CsvTable::readRow() {
-    m_location.line = m_line;
-    m_cells.assign(1, {});
-    bool quoted = false;
-    while (m_at < m_text.size()) {
-        const char letter = m_text[m_at++];
-        const bool endsLine = letter == '\n' || (letter == '\r' && m_text[m_at] != '\n');
-        if (endsLine) ++m_line;
-        if (endsLine && !quoted) break;
-        if (letter == '"' && quoted && m_text[m_at] == '"') {
-            m_cells.back() += m_text[m_at++];
-        } else if (letter == '"') {
-            quoted = !quoted;
-        } else if (letter == m_separator && !quoted) {
-            m_cells.emplace_back();
-        } else {
-            m_cells.back() += letter;
-        }
-    }
-    if (quoted) throw InputError(m_location, "the file is cut off: it ends inside a quoted text");
-    for (std::string& cell : m_cells) cell = std::string(trimmed(cell));
+    : m_text(readText(file)), m_rows(file, m_text), m_cells(m_rows.header().size()) {
+    if (m_cells.empty()) throw InputError({file.string()}, "this file is empty");
 }
 
 bool CsvTable::next() {
-    do {
-        if (m_at == m_text.size()) return false;
-        readRow();
-    } while (std::ranges::all_of(m_cells, &std::string::empty));
-    if (m_header.empty() || m_cells.size() == m_header.size()) return true;
-    const bool cut = m_at == m_text.size() && m_cells.size() < m_header.size();
-    throw InputError(m_location, fmt::format("{}this row has {} cells, but the header has {}",
-                                             cut ? "the file is cut off: " : "", m_cells.size(),
-                                             m_header.size()));
+    if (!m_rows.next()) return false;
+    for (std::size_t at = 0; at < m_cells.size(); ++at) m_cells[at] = trimmed(m_rows.cell(at));
+    return true;
 }
 
 std::size_t CsvTable::column(std::string_view name) const {
-    const auto found = std::ranges::find(m_header, lowerCase(name), lowerCase);
-    if (found != m_header.end()) return found - m_header.begin();
+    const std::vector<std::string>& header = m_rows.header();
+    const auto found = std::ranges::find(header, lowerCase(name), lowerCase);
+    if (found != header.end()) return found - header.begin();
     throw InputError(
-        {m_location.file},
+        {location().file},
         fmt::format("it is cut off, or not the table of rocprofv3's that was expected: "
                     "its header has no column '{}'",
                     name));
 }
 
 void CsvTable::reject(std::size_t column, std::string_view expected) const {
-    throw InputError(m_location, fmt::format("{} is '{:.40}', not {}", m_header[column],
+    throw InputError(location(), fmt::format("{} is '{:.40}', not {}", m_rows.header()[column],
                                              m_cells[column], expected));
 }
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "core/base/error.h"
+#include "core/exchange/csv_rows.h"
 
 namespace hone::att {
 
@@ -23,18 +23,13 @@ public:
     [[nodiscard]] const std::string& text(std::size_t column) const { return m_cells[column]; }
     [[nodiscard]] std::uint64_t count(std::size_t column, std::uint64_t most = UINT64_MAX) const;
     [[nodiscard]] double number(std::size_t column) const;
-    [[nodiscard]] const Location& location() const { return m_location; }
+    [[nodiscard]] const Location& location() const { return m_rows.location(); }
 
 private:
-    void readRow();
     [[noreturn]] void reject(std::size_t column, std::string_view expected) const;
 
     std::string m_text;
-    std::size_t m_at = 0;
-    int m_line = 1;
-    char m_separator = ',';
-    Location m_location;
-    std::vector<std::string> m_header;
+    CsvRows m_rows;
     std::vector<std::string> m_cells;
 };
 

@@ -66,7 +66,7 @@ public:
 private:
     std::string_view take(std::size_t count) {
         if (count > m_rest.size())
-            throw InputError("the database is damaged: part of a timeline is missing");
+            throw InputError("the database is damaged: some of its packed numbers are missing");
         const std::string_view taken(m_rest.data(), count);
         m_rest.remove_prefix(count);
         return taken;

@@ -271,8 +271,8 @@ void RunBuilder::dropRepeats(std::vector<std::string>& notes) {
     }
     if (places.size() == m_records.size()) return;
     notes.push_back(
-        fmt::format("{} of its results repeat a configuration; the best of each counts.",
-                    m_records.size() - places.size()));
+        fmt::format("Its {} results are of {} configurations; the best result of each counts.",
+                    m_records.size(), places.size()));
     m_records.resize(places.size());
 }
 
@@ -289,6 +289,10 @@ ImportedRun RunBuilder::finish(const ImportOptions& options, std::vector<std::st
     applyNames(options);
     dropRepeats(notes);
 
+    if (std::ranges::none_of(m_records, [&](const Record& record) {
+            return costOf(m_run, record.result).has_value();
+        }))
+        notes.emplace_back("No result can win: each has failed, or its time is not a number.");
     const Metric& objective = m_run.metrics[m_run.objective];
     if (m_run.objective >= metric::BuiltinCount && objective.better == Better::Lower &&
         !impliedDirection(objective)) {

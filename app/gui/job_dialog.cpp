@@ -38,7 +38,7 @@ JobDialog::JobDialog(QWidget* parent)
     setWindowTitle(tr("Queue Jobs"));
     setMinimumWidth(40 * fontMetrics().height());
     const QString unset = tr("As in the project");
-    m_devices->setMaximumHeight(6 * fontMetrics().height());
+    m_devices->setMaximumHeight(9 * fontMetrics().height());
     m_devices->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_strategy->addItem(unset);
     for (const std::string& name : strategyNames())
@@ -107,7 +107,7 @@ void JobDialog::ask(const OpenProject::Reading& project, const Inventory& invent
     for (const std::string& name : project.constants)
         m_constant->addItem(QString::fromStdString(name));
     m_constant->setCurrentText(swept);
-    m_fault->setText(m_devices->count() == 0 ? tr("No device here runs this kernel.") : QString());
+    m_fault->setText(m_devices->count() == 0 ? tr("No device runs this kernel.") : QString());
     open();
 }
 

@@ -1,6 +1,22 @@
 #include "app/gui/job_queue.h"
 
+#include <QSysInfo>
+
+#include "core/remote/device_name.h"
+
 namespace hone {
+namespace {
+
+/// Whichever user or way reaches it; empty for this one.
+QString machineOf(const std::string& device) {
+    std::string place = DeviceName(device).place;
+    if (place.starts_with(slurmPrefix)) place.erase(0, slurmPrefix.size());
+    const QString name = QString::fromStdString(place).section('@', -1);
+    const QString own = QSysInfo::machineHostName();
+    return name == "localhost" || name == own || name == own.section('.', 0, 0) ? QString() : name;
+}
+
+}  // namespace
 
 bool wouldDisturb(std::span<const std::string> one, std::span<const std::string> other,
                   const Inventory& inventory) {
@@ -8,15 +24,20 @@ bool wouldDisturb(std::span<const std::string> one, std::span<const std::string>
         const auto found = std::ranges::find(inventory.devices, id, &DeviceInfo::id);
         return found == inventory.devices.end() || found->isCpu ? nullptr : &*found;
     };
+    static const std::array<std::string, 1> automatic;
+    if (one.empty()) one = automatic;
+    if (other.empty()) other = automatic;
     for (const std::string& first : one) {
+        const QString machine = machineOf(first);
         for (const std::string& second : other) {
+            if (machineOf(second) != machine) continue;
             const DeviceInfo* ours = gpuNamed(first);
             const DeviceInfo* theirs = gpuNamed(second);
             if (ours == nullptr || theirs == nullptr || ours == theirs) return true;
             if (!ours->hardware.empty() && ours->hardware == theirs->hardware) return true;
         }
     }
-    return one.empty() || other.empty();
+    return false;
 }
 
 void JobQueue::add(std::unique_ptr<QueuedJob> job) {

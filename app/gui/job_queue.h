@@ -7,9 +7,9 @@
 
 namespace hone {
 
-/// Whether jobs on these devices cannot run at once: they have hardware in common, or one is on a
-/// CPU, whose times the other's compilers would disturb. No device, or an unknown one, could be
-/// any.
+/// Whether jobs on these devices cannot run at once: on one machine, they have hardware in common,
+/// or one is on a CPU, whose times the other's compilers would disturb. An unknown device could be
+/// any of its machine's, and no device any of this machine's.
 bool wouldDisturb(std::span<const std::string> one, std::span<const std::string> other,
                   const Inventory& inventory);
 

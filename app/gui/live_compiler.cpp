@@ -14,6 +14,14 @@ namespace {
 
 constexpr const char* trustedSetting = "projects/trusted";
 
+void rememberTrust(const QString& project, bool trusted) {
+    QSettings settings;
+    QStringList projects = settings.value(trustedSetting).toStringList();
+    projects.removeAll(project);
+    if (trusted) projects << project;
+    settings.setValue(trustedSetting, projects);
+}
+
 Configuration configurationToCompile(const Kernel& kernel, const Dataset& results) {
     const Space space(kernel.parameters, kernel.constraints, kernel.constants);
     const Run& run = results.table.run();
@@ -70,6 +78,10 @@ void LiveCompiler::trust() {
     if (!m_trust->isChecked()) setTrusted(true);
 }
 
+void LiveCompiler::distrust(const std::filesystem::path& project) {
+    rememberTrust(QString::fromStdString(absolute(project).lexically_normal()), false);
+}
+
 void LiveCompiler::setDevice(const std::string& device) {
     m_device = device;
     compile();
@@ -80,11 +92,7 @@ QString LiveCompiler::projectPath() const {
 }
 
 void LiveCompiler::setTrusted(bool trusted) {
-    QSettings settings;
-    QStringList projects = settings.value(trustedSetting).toStringList();
-    projects.removeAll(projectPath());
-    if (trusted) projects << projectPath();
-    settings.setValue(trustedSetting, projects);
+    rememberTrust(projectPath(), trusted);
     compileAfresh();
 }
 

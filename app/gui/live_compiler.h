@@ -28,6 +28,8 @@ public:
     /// Checked while the open project is trusted, which is remembered.
     [[nodiscard]] QAction* trustAction() const { return m_trust; }
     void trust();
+    /// For when another project takes the place of the one that was trusted.
+    static void distrust(const std::filesystem::path& project);
     /// As in TuneOptions.
     void setDevice(const std::string& device);
 

@@ -13,6 +13,7 @@
 #include "app/gui/import_job.h"
 #include "app/gui/jobs_view.h"
 #include "app/gui/live_compiler.h"
+#include "app/gui/machine_actions.h"
 #include "app/gui/panes.h"
 #include "app/gui/project_page.h"
 #include "app/gui/recent_files.h"
@@ -21,6 +22,7 @@
 #include "app/gui/suite_job.h"
 #include "app/gui/suite_page.h"
 #include "app/gui/theme_setting.h"
+#include "app/gui/tuner_files.h"
 #include "app/gui/welcome_page.h"
 #include "core/analysis/history.h"
 #include "core/profile/profile_store.h"
@@ -63,7 +65,8 @@ Contents contentsOf(const ExplainingJob::Stored& wanted) {
         return contents;
     const std::vector<Profile> profiles = listProfiles(file);
     const std::vector<TimelineSummary> timelines = listTimelines(file);
-    if (profiles.empty() && timelines.empty()) throw InputError({file}, "it holds no results");
+    if (profiles.empty() && timelines.empty())
+        throw InputError({file}, "it holds no results. For a pack, choose File > Open a Pack");
     if (timelines.empty() ||
         (!profiles.empty() && profiles.back().started >= timelines.back().started)) {
         contents.stored.profile = profiles.back().id;
@@ -91,7 +94,7 @@ MainWindow::MainWindow()
       m_queue(m_devices.inventory()),
       m_editors(new EditorTabs),
       m_project(*m_editors),
-      m_resultActions(m_shown, *this),
+      m_resultActions(m_shown),
       m_compiler(std::make_unique<LiveCompiler>(m_project, *m_editors, m_shown)),
       m_centre(new QStackedWidget),
       m_projectPage(new ProjectPage(m_project, m_editors)),
@@ -115,7 +118,8 @@ MainWindow::MainWindow()
     m_runBar->addTrailing(m_panes->layoutChoices());
 
     QAction* suite = makeSuiteAction();
-    auto* welcome = new WelcomePage(m_devices, buildFileMenu() << suite);
+    const QList<QAction*> machines = makeMachineActions(m_devices, *this);
+    auto* welcome = new WelcomePage(m_devices, buildFileMenu() << suite, machines);
     menuBar()->addMenu(tr("&Edit"))->addActions(m_projectPage->editActions());
     QMenu* tune = menuBar()->addMenu(tr("&Tune"));
     tune->addActions(m_runBar->runActions());
@@ -124,9 +128,12 @@ MainWindow::MainWindow()
     tune->addSeparator();
     tune->addAction(m_compiler->trustAction());
     tune->addSeparator();
+    tune->addActions(machines);
+    tune->addSeparator();
     tune->addAction(suite);
     QMenu* results = menuBar()->addMenu(tr("&Results"));
     m_resultActions.addTo(*results);
+    addReportActions(*results);
     auto* table = findChild<ResultsView*>();
     table->addActions(results->actions());
     table->setContextMenuPolicy(Qt::ActionsContextMenu);
@@ -147,6 +154,10 @@ MainWindow::MainWindow()
     connect(m_runBar, &RunBar::aboutToQueue, m_projectPage, &ProjectPage::commitForms);
     connect(&m_resultActions, &ResultActions::done, m_status, &RunStatus::setText);
     connect(&m_resultActions, &ResultActions::profileWanted, this, &MainWindow::profileResult);
+    connect(&m_resultActions, &ResultActions::programWanted, this, &MainWindow::exportProgram);
+    connect(&m_resultActions, &ResultActions::sanitizerWanted, this, &MainWindow::sanitizeResult);
+    connect(&m_resultActions, &ResultActions::exportWanted, this, &MainWindow::exportResults);
+    connect(&m_devices, &Devices::noted, this, &MainWindow::note);
     connect(&m_profile, &ShownProfile::done, m_status, &RunStatus::setText);
     connect(&m_shown, &ShownRun::failed, this, &MainWindow::reportFailure);
     connect(&m_queue, &JobQueue::added, this, [this, jobs](QueuedJob& job) {
@@ -170,6 +181,7 @@ void MainWindow::open(const std::filesystem::path& file) {
     if (languageOf(file)) return startFromKernel(file);
     const std::filesystem::path whole = absolute(file).lexically_normal();
     if (file.extension() == ".db") return openDatabase({whole});
+    if (looksLikeTunerResults(whole)) return importTunerFiles({whole});
     if (looksLikeTrace(whole)) return importTrace(whole);
     leaveProject([this, file] { m_project.open(file); });
 }
@@ -231,6 +243,7 @@ void MainWindow::connectJob(QueuedJob& job) {
             if (explaining->hasResults()) offerStored(explaining->stored());
         });
     }
+    if (!job.usesDevices()) return;
     // The other kinds may measure ceilings.
     connect(&job, &QueuedJob::ended, m_roofline, &RooflineView::reload);
 }
@@ -286,17 +299,24 @@ void MainWindow::showSuite() {
     showPage(m_suitePage);
 }
 
+void MainWindow::queueTask(const QString& title, TaskJob::Task task,
+                           std::vector<std::string> devices) {
+    m_queue.add(std::make_unique<TaskJob>(title, std::move(task), std::move(devices)));
+}
+
 std::optional<std::string> MainWindow::shownDevice(const QString& purpose) {
     const Run& run = m_shown.data().table.run();
-    // The run may be another machine's, or have been shared.
+    // A database may be anyone's, so its names only choose among the devices that the user's own
+    // settings lead to. A shared run has several.
+    const std::string first = run.device.substr(0, run.device.find('+'));
     std::optional<std::string> found;
     for (const DeviceInfo& device : m_devices.inventory().devices) {
-        const bool isAlike = device.name == run.deviceName && apiOf(device.id) == apiOf(run.device);
-        if (isAlike && (!found || device.id == run.device)) found = device.id;
+        const bool isAlike = device.name == run.deviceName && apiOf(device.id) == apiOf(first);
+        if (isAlike && (!found || device.id == first)) found = device.id;
     }
     if (!found) {
-        reportFailure(
-            tr("This machine has no %1 %2.").arg(QString::fromStdString(run.deviceName), purpose));
+        reportFailure(tr("Hone has found no %1 %2. Tune > Add a Machine reaches one elsewhere.")
+                          .arg(QString::fromStdString(run.deviceName), purpose));
     }
     return found;
 }
@@ -315,14 +335,21 @@ void MainWindow::openDatabase(const ExplainingJob::Stored& wanted) {
                                return m_suitePage->showDatabase(file);
                            }
                            // Only now, since the user may have typed while it loaded.
-                           leaveProject([this, file, contents] {
-                               m_project.close();
-                               showPage(m_databasePage, file);
+                           showDatabasePage(file, [this, file, contents] {
                                contents.latest ? showStoredRun(*contents.latest, file)
                                                : m_shown.show({}, file);
                                if (contents.hasExplanation()) showStored(contents.stored);
                            });
                        });
+}
+
+void MainWindow::showDatabasePage(const std::filesystem::path& database,
+                                  const std::function<void()>& next) {
+    leaveProject([this, database, next] {
+        m_project.close();
+        showPage(m_databasePage, database);
+        next();
+    });
 }
 
 void MainWindow::openExample(const QString& project) {

@@ -6,7 +6,9 @@
 #include "app/gui/explaining_job.h"
 #include "app/gui/job_queue.h"
 #include "app/gui/open_project.h"
+#include "app/gui/repeated_result.h"
 #include "app/gui/result_actions.h"
+#include "app/gui/task_job.h"
 #include "views/profile/shown_profile.h"
 
 class QPlainTextEdit;
@@ -32,7 +34,8 @@ public:
     MainWindow();
     ~MainWindow() override;
 
-    /// A project, a T1 file, a database, a kernel to make a project of, or a trace to import.
+    /// A project, a T1 file, a database, a kernel to make a project of, or a trace or
+    /// another tuner's results to import.
     /// First asks about unsaved edits that would be lost. Jobs go on.
     void open(const std::filesystem::path& file);
     [[nodiscard]] ShownRun& shownRun() { return m_shown; }
@@ -57,7 +60,31 @@ private:
     void offerStored(const ExplainingJob::Stored& stored);
     void showStored(const ExplainingJob::Stored& stored);
 
-    /// This machine's counterpart of the shown run's device. Without one, it reports that
+    // In main_window_programs.cpp.
+    /// Gives nothing, and reports why, without the run's project or a device like the run's.
+    std::optional<RepeatedResult> toRepeat(Row row, const QString& purpose);
+    void exportProgram(Row row);
+    void sanitizeResult(Row row);
+
+    // In main_window_exchange.cpp.
+    void addExchangeActions(QMenu& menu);
+    void addReportActions(QMenu& menu);
+    /// First asks for the database, and for what the files may leave unsaid.
+    void importTunerFiles(const std::vector<std::filesystem::path>& files);
+    void convertT1File(const std::filesystem::path& file);
+    void exportResults(const ResultActions::ExportChoice& choice);
+
+    // In main_window_sharing.cpp.
+    void addSharingActions(QMenu& menu);
+    void mergeFrom(const std::vector<std::filesystem::path>& sources);
+    /// Asks for a folder, and opens the run's project there, or with no run the pack's.
+    void restore(const std::filesystem::path& database, std::optional<std::int64_t> run);
+    void packOpenProject();
+    /// A project that may be anyone's, whatever was trusted at its path before.
+    void openUntrusted(const std::filesystem::path& project);
+
+    void queueTask(const QString& title, TaskJob::Task task, std::vector<std::string> devices = {});
+    /// The listed device that is the shown run's, or else like it. Without one, it reports that
     /// `purpose` is out of reach, and gives nothing.
     std::optional<std::string> shownDevice(const QString& purpose);
     void connectProject();
@@ -68,6 +95,8 @@ private:
     void measureShownDevice();
     /// Shows the profile or timeline in `wanted`; with neither, the latest of what it holds.
     void openDatabase(const ExplainingJob::Stored& wanted);
+    /// With no project beside it.
+    void showDatabasePage(const std::filesystem::path& database, const std::function<void()>& next);
     void openExample(const QString& project);
     void startFromKernel(const std::filesystem::path& file);
     void closeProject();

@@ -49,6 +49,10 @@ QList<QAction*> MainWindow::buildFileMenu() {
     connect(m_editors, &EditorTabs::modifiedChanged, saveAll, &QAction::setEnabled);
     menu->addAction(tr("&Close"), Qt::CTRL | Qt::Key_W, this, &MainWindow::closeProject);
     menu->addSeparator();
+    addSharingActions(*menu);
+    menu->addSeparator();
+    addExchangeActions(*menu);
+    menu->addSeparator();
     menu->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
     return {create, openFile};
 }

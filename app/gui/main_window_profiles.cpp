@@ -5,7 +5,6 @@
 #include "app/gui/main_window.h"
 #include "app/gui/panes.h"
 #include "app/gui/profile_job.h"
-#include "app/gui/project_page.h"
 #include "app/gui/run_bar.h"
 #include "app/gui/suite_page.h"
 #include "views/power/trace_pane.h"
@@ -13,26 +12,16 @@
 namespace hone {
 
 void MainWindow::profileResult(Row row) {
-    // The sources in a database may be anyone's, so only those in the editor are run.
-    const std::filesystem::path project = m_project.reading().file;
-    if (!m_project.isOpen() || defaultDatabase(project) != m_shown.data().database)
-        return reportFailure(tr("A profile runs the kernel again. Open this run's project first."));
+    std::optional<RepeatedResult> result = toRepeat(row, tr("to profile this result on"));
+    if (!result) return;
     const Status status = m_shown.data().table.outcome(row).status;
     if (status != Status::Ok) {
         return reportFailure(tr("Only a correct result can be profiled, and #%1 is '%2'.")
                                  .arg(row + 1)
                                  .arg(QString::fromStdString(std::string(nameOf(status)))));
     }
-    const std::optional<std::string> device = shownDevice(tr("to profile this result on"));
-    if (!device) return;
-    m_projectPage->commitForms();
     m_compiler->trust();
-    m_queue.add(std::make_unique<ProfileJob>(ProfileRequest{
-        .project = project,
-        .load = m_project.loadOptions(),
-        .results = m_shown.data(),
-        .row = row,
-        .options = {.device = *device, .allowClockChanges = m_runBar->allowsClockChanges()}}));
+    m_queue.add(std::make_unique<ProfileJob>(std::move(*result), m_runBar->allowsClockChanges()));
 }
 
 void MainWindow::importTrace(const std::filesystem::path& trace) {

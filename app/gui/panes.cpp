@@ -16,6 +16,7 @@
 #include "views/history/devices_view.h"
 #include "views/history/diff_view.h"
 #include "views/history/history_view.h"
+#include "views/history/verdict_view.h"
 #include "views/plot/choice_views.h"
 #include "views/plot/convergence_view.h"
 #include "views/power/power_view.h"
@@ -83,6 +84,7 @@ Panes::Panes(QMainWindow& window, ShownRun& shown, ShownProfile& profile, const 
     add("waves", Kind::Plot, makeWavesView(profile));
     add("details", Kind::Text, new DetailView(shown));
     add("changes", Kind::Text, new DiffView(shown));
+    add("verdict", Kind::Text, new VerdictView(shown));
     add("jobs", Kind::Text, tools.jobs);
     add("messages", Kind::Text, tools.messages);
 

@@ -3,34 +3,39 @@
 #include <QClipboard>
 #include <QGuiApplication>
 #include <QMenu>
-#include <sstream>
 
 #include "core/analysis/winner.h"
-#include "core/base/files.h"
-#include "core/exchange/export.h"
-#include "views/common/file_choice.h"
+#include "core/remote/device_name.h"
 
 namespace hone {
 
-ResultActions::ResultActions(ShownRun& shown, QWidget& window)
+const std::vector<ResultActions::ExportChoice>& ResultActions::exportChoices() {
+    static const std::vector<ExportChoice> choices{{"csv", tr("CSV")},
+                                                   {"json", tr("JSON")},
+                                                   {"t4", tr("T4 Results")},
+                                                   {"cache", tr("Kernel Tuner Cache")},
+                                                   {"header", tr("C++ Header"), true},
+                                                   {"wisdom", tr("Kernel Launcher Wisdom"), true}};
+    return choices;
+}
+
+ResultActions::ResultActions(ShownRun& shown)
     : m_shown(shown),
-      m_window(window),
       m_profile(new QAction(QIcon(":/icons/profile.svg"), tr("&Profile"), this)),
-      m_findingWinner(shown.reporter()),
-      m_exporting(shown.reporter()) {
+      m_findingWinner(shown.reporter()) {
     connect(&shown, &ShownRun::runChanged, this, [this] { m_findingWinner.cancel(); });
     m_profile->setShortcut(Qt::CTRL | Qt::Key_P);
     m_profile->setToolTip(tr(
         "Find what limits the selected result, or the winner, and where its time goes (Ctrl+P)"));
-    connect(m_profile, &QAction::triggered, this, [this] {
-        const auto want = [this](Row row) { emit profileWanted(row); };
-        const std::optional<Row> selected = m_shown.data().current;
-        selected ? want(*selected) : withWinner(want);
-    });
+    connect(m_profile, &QAction::triggered, this, [this] { want(&ResultActions::profileWanted); });
 }
 
 void ResultActions::addTo(QMenu& menu) {
     menu.addAction(m_profile);
+    QAction* sanitizer = menu.addAction(tr("&Run under compute-sanitizer"), this,
+                                        [this] { want(&ResultActions::sanitizerWanted); });
+    QAction* program = menu.addAction(tr("Export as Stand-&alone Program…"), this,
+                                      [this] { want(&ResultActions::programWanted); });
     menu.addSeparator();
     QAction* select = menu.addAction(tr("Select the &Winner"), Qt::CTRL | Qt::Key_B, this, [this] {
         withWinner([this](Row row) { m_shown.select({row}, row); });
@@ -41,15 +46,19 @@ void ResultActions::addTo(QMenu& menu) {
     QAction* copySelected = menu.addAction(tr("Copy the &Selected Result as Defines"), this,
                                            [this] { copyDefines(m_shown.data().current.value()); });
     QMenu* formats = menu.addMenu(tr("&Export the Run"));
-    for (const std::string& format : exportFormats()) {
-        formats->addAction(QString::fromStdString(format) + "…", this,
-                           [this, format] { exportAs(format); });
+    QMenu* winners = menu.addMenu(tr("Export the &Kernel's Winners"));
+    for (const ExportChoice& choice : exportChoices()) {
+        (choice.ofWinners ? winners : formats)
+            ->addAction(choice.title + "…", this, [this, &choice] { emit exportWanted(choice); });
     }
 
     const auto enable = [=, this] {
-        for (QAction* action : {m_profile, select, copyWinner, formats->menuAction()}) {
+        for (QAction* action : {m_profile, program, select, copyWinner, formats->menuAction(),
+                                winners->menuAction()}) {
             action->setEnabled(!m_shown.data().table.empty());
         }
+        sanitizer->setEnabled(program->isEnabled() &&
+                              DeviceName(m_shown.data().table.run().device).api() == "cuda");
         copySelected->setEnabled(m_shown.data().current.has_value());
     };
     for (const auto signal :
@@ -73,25 +82,16 @@ void ResultActions::withWinner(const std::function<void(Row)>& use) {
         });
 }
 
+void ResultActions::want(void (ResultActions::*wanted)(Row)) {
+    const auto use = std::bind_front(wanted, this);
+    const std::optional<Row> selected = m_shown.data().current;
+    selected ? use(*selected) : withWinner(use);
+}
+
 void ResultActions::copyDefines(Row row) {
     QGuiApplication::clipboard()->setText(
         QString::fromStdString(formatDefines(m_shown.data().table, row)));
     emit done(tr("Copied result #%1 as defines").arg(row + 1));
-}
-
-void ResultActions::exportAs(const std::string& format) {
-    const auto write = [this, format](const std::filesystem::path& file) {
-        m_exporting.start(
-            [file, format, database = m_shown.data().database, run = m_shown.data().table.run()] {
-                std::ostringstream text;
-                exportRuns(Store(database), {&run, 1}, format, text);
-                writeFile(file, text.view());
-                return QString::fromStdString(file);
-            },
-            [this](const QString& written) { emit done(tr("Wrote %1").arg(written)); });
-    };
-    chooseFileToSave(&m_window, tr("Export the Run"),
-                     {format == "csv" ? tr("Table (*.csv)") : tr("Data (*.json)")}, write);
 }
 
 }  // namespace hone

@@ -14,7 +14,15 @@ class ResultActions : public QObject {
     Q_OBJECT
 
 public:
-    ResultActions(ShownRun& shown, QWidget& window);
+    struct ExportChoice {
+        /// One of exportFormats().
+        std::string format;
+        QString title;
+        /// It takes all runs of the shown run's kernel, and not that run alone.
+        bool ofWinners = false;
+    };
+
+    explicit ResultActions(ShownRun& shown);
 
     void addTo(QMenu& menu);
     /// Of the selected result, or else of the winner.
@@ -25,17 +33,20 @@ public:
 signals:
     void done(const QString& message);
     void profileWanted(hone::Row row);
+    void programWanted(hone::Row row);
+    void sanitizerWanted(hone::Row row);
+    void exportWanted(const hone::ResultActions::ExportChoice& choice);
 
 private:
+    static const std::vector<ExportChoice>& exportChoices();
     void withWinner(const std::function<void(Row)>& use);
+    /// Emits `wanted` for the selected result, or else for the winner.
+    void want(void (ResultActions::*wanted)(Row));
     void copyDefines(Row row);
-    void exportAs(const std::string& format);
 
     ShownRun& m_shown;
-    QWidget& m_window;
     QAction* m_profile;
     BackgroundJob m_findingWinner;
-    BackgroundJob m_exporting;
 };
 
 }  // namespace hone

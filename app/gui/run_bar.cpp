@@ -14,13 +14,15 @@ namespace hone {
 namespace {
 
 constexpr const char* clockChangesSetting = "devices/allowClockChanges";
+/// The device on another machine that the first entry stands for.
+constexpr int automaticRole = Qt::UserRole + 1;
 
 }  // namespace
 
 RunBar::RunBar(OpenProject& project, JobQueue& queue, const Devices& devices)
     : m_project(project),
       m_queue(queue),
-      m_inventory(devices.inventory()),
+      m_found(devices),
       m_devices(new QComboBox),
       m_kernels(new QComboBox) {
     setObjectName("runBar");
@@ -39,7 +41,7 @@ RunBar::RunBar(OpenProject& project, JobQueue& queue, const Devices& devices)
                 m_dialog = new JobDialog(window());
                 connect(m_dialog, &JobDialog::requested, this, &RunBar::enqueue);
             }
-            m_dialog->ask(m_project.reading(), m_inventory);
+            m_dialog->ask(m_project.reading(), m_found.inventory());
         });
     m_addJobs->setIconText(tr("Queue…"));
     m_addJobs->setToolTip(
@@ -72,15 +74,9 @@ RunBar::RunBar(OpenProject& project, JobQueue& queue, const Devices& devices)
 
     connect(m_kernels, &QComboBox::textActivated, this,
             [this](const QString& kernel) { m_project.chooseKernel(kernel.toStdString()); });
-    connect(m_devices, &QComboBox::currentIndexChanged, this,
-            [this] { emit deviceChosen(device()); });
+    connect(m_devices, &QComboBox::currentIndexChanged, this, &RunBar::announceDevice);
     connect(&queue, &JobQueue::changed, this, &RunBar::enableControls);
-    connect(&devices, &Devices::found, this, [this] {
-        for (const DeviceInfo& each : m_inventory.devices) {
-            m_devices->addItem(Devices::titleOf(each), QString::fromStdString(each.id));
-        }
-        showDevices();
-    });
+    connect(&devices, &Devices::changed, this, &RunBar::listDevices);
     connect(&project, &OpenProject::changed, this, [this] {
         showKernels();
         showDevices();
@@ -116,7 +112,9 @@ QAction* RunBar::addChoice(const QString& label, QComboBox* box) {
 }
 
 std::string RunBar::device() const {
-    return m_devices->currentData().toString().toStdString();
+    return m_devices->currentData(m_devices->currentIndex() == 0 ? automaticRole : Qt::UserRole)
+        .toString()
+        .toStdString();
 }
 
 void RunBar::enqueue(JobRequest request) {
@@ -140,15 +138,49 @@ void RunBar::showKernels() {
     m_kernelChoice->setVisible(reading.kernels.size() > 1);
 }
 
+void RunBar::listDevices() {
+    {
+        const QSignalBlocker quiet(m_devices);
+        const QVariant chosen = m_devices->currentData();
+        while (m_devices->count() > 1) m_devices->removeItem(1);
+        for (const DeviceInfo& each : m_found.inventory().devices)
+            m_devices->addItem(Devices::titleOf(each), QString::fromStdString(each.id));
+        for (const Devices::Place& place : m_found.places()) {
+            if (place.name.empty() || !place.inventory.devices.empty()) continue;
+            m_devices->addItem((place.isBeingAsked ? tr("%1  looking…") : tr("%1  not reached"))
+                                   .arg(QString::fromStdString(place.name)));
+            QStandardItem* entry =
+                qobject_cast<QStandardItemModel*>(m_devices->model())->item(m_devices->count() - 1);
+            entry->setEnabled(false);
+            if (!place.fault.isEmpty()) entry->setToolTip(asTooltip(place.fault));
+        }
+        m_devices->setCurrentIndex(std::max(0, m_devices->findData(chosen)));
+    }
+    showDevices();
+}
+
 void RunBar::showDevices() {
     const std::optional<Language> language = m_project.reading().language;
     const auto* entries = qobject_cast<QStandardItemModel*>(m_devices->model());
     int entry = 0;
-    for (const DeviceInfo& each : m_inventory.devices) {
+    for (const DeviceInfo& each : m_found.inventory().devices) {
         const bool suits = !language || runsOn(*language, each.api);
         entries->item(++entry)->setEnabled(suits);
         if (!suits && entry == m_devices->currentIndex()) m_devices->setCurrentIndex(0);
     }
+    // A project that cannot be parsed at the moment keeps its device.
+    if (language || !m_project.isOpen()) {
+        const QString elsewhere = QString::fromStdString(
+            language ? automaticElsewhere(m_found.inventory(), *language) : "");
+        m_devices->setItemText(
+            0, elsewhere.isEmpty() ? tr("Automatic") : tr("Automatic (%1)").arg(elsewhere));
+        m_devices->setItemData(0, elsewhere, automaticRole);
+    }
+    announceDevice();
+}
+
+void RunBar::announceDevice() {
+    if (std::exchange(m_announced, device()) != device()) emit deviceChosen(m_announced);
 }
 
 void RunBar::enableControls() {

@@ -38,7 +38,7 @@ public:
 signals:
     /// The last moment to change the text that a job will get.
     void aboutToQueue();
-    /// Empty for Automatic.
+    /// Empty where Automatic leaves the choice among this machine's devices to the core.
     void deviceChosen(const std::string& device);
 
 private:
@@ -46,12 +46,16 @@ private:
     [[nodiscard]] std::string device() const;
     void enqueue(JobRequest request);
     void showKernels();
+    void listDevices();
     void showDevices();
+    void announceDevice();
     void enableControls();
 
     OpenProject& m_project;
     JobQueue& m_queue;
-    const Inventory& m_inventory;
+    const Devices& m_found;
+    /// What deviceChosen() last said.
+    std::string m_announced;
     QAction* m_run;
     QAction* m_addJobs;
     QAction* m_pause;

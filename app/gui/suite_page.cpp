@@ -29,7 +29,7 @@ SuitePage::SuitePage(JobQueue& queue, const Devices& devices)
       m_listing([this](const QString& message) { m_plan->showSheet({}, message); }),
       m_planning([this](const QString& message) { m_plan->showSheet({}, message); }),
       m_reading([this](const QString& message) {
-          m_results->showRuns({});
+          m_results->showRuns({}, {});
           m_status->setText(message);
       }) {
     setAccessibleName(tr("Suite page"));
@@ -51,10 +51,11 @@ SuitePage::SuitePage(JobQueue& queue, const Devices& devices)
     });
     connect(m_results, &SuiteResults::done, this, &SuitePage::done);
     connect(m_results, &SuiteResults::failed, this, &SuitePage::failed);
+    connect(m_results, &SuiteResults::relabelled, this, &SuitePage::readRuns);
     const auto offerDevices = [this, &devices] {
         m_form->offerDevices(devices.inventory().devices);
     };
-    connect(&devices, &Devices::found, this, offerDevices);
+    connect(&devices, &Devices::changed, this, offerDevices);
     offerDevices();
     readRuns();
     showJob();
@@ -146,7 +147,9 @@ void SuitePage::readRuns() {
         [file = m_form->database()] {
             return exists(file) ? readSuiteRuns(file) : std::vector<SuiteRun>();
         },
-        [this](std::vector<SuiteRun> runs) { m_results->showRuns(std::move(runs)); });
+        [this, file = m_form->database()](std::vector<SuiteRun> runs) {
+            m_results->showRuns(std::move(runs), file);
+        });
 }
 
 void SuitePage::run() {

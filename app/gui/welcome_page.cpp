@@ -51,7 +51,7 @@ QLayout* makeBanner() {
     return banner;
 }
 
-QLayout* makeButtons(const QList<QAction*>& actions) {
+QLayout* makeButtons(const QList<QAction*>& actions, const QString& remark) {
     auto* line = new QHBoxLayout;
     line->setContentsMargins(8, 0, 0, 20);
     line->setSpacing(8);
@@ -62,16 +62,14 @@ QLayout* makeButtons(const QList<QAction*>& actions) {
         QObject::connect(button, &QPushButton::clicked, action, &QAction::trigger);
         line->addWidget(button);
     }
-    line->addWidget(
-        makeParagraph(WelcomePage::tr("or drop a kernel, a project, a database or a trace here"),
-                      QPalette::PlaceholderText),
-        1);
+    line->addWidget(makeParagraph(remark, QPalette::PlaceholderText), 1);
     return line;
 }
 
 }  // namespace
 
-WelcomePage::WelcomePage(const Devices& devices, const QList<QAction*>& starts)
+WelcomePage::WelcomePage(const Devices& devices, const QList<QAction*>& starts,
+                         const QList<QAction*>& machines)
     : m_recent(new LinkList(tr("Recent"), tr("What you open appears here."))),
       m_examples(new LinkList(tr("Examples"), tr("Looking…"))),
       m_devices(makeParagraph(tr("Looking…"))),
@@ -83,7 +81,8 @@ WelcomePage::WelcomePage(const Devices& devices, const QList<QAction*>& starts)
     setWidgetResizable(true);
     m_devices->setAccessibleName(tr("Devices found"));
     m_missing->setAccessibleName(tr("What is missing"));
-    m_missing->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    for (QLabel* label : {m_devices, m_missing})
+        label->setTextInteractionFlags(Qt::TextSelectableByMouse);
     m_recent->setTextElideMode(Qt::ElideMiddle);
     for (LinkList* list : {m_recent, m_examples}) list->setVisibleLinks(4);
 
@@ -92,17 +91,19 @@ WelcomePage::WelcomePage(const Devices& devices, const QList<QAction*>& starts)
     auto* grid = new QGridLayout(column);
     grid->setHorizontalSpacing(24);
     grid->addLayout(makeBanner(), 0, 0, 1, 2);
-    grid->addLayout(makeButtons(starts), 1, 0, 1, 2);
+    grid->addLayout(makeButtons(starts, tr("or drop a kernel, a project, results or a trace here")),
+                    1, 0, 1, 2);
     grid->addWidget(makeHeading(tr("Recent")), 2, 0);
     grid->addWidget(makeHeading(tr("Examples")), 2, 1);
     grid->addWidget(m_recent, 3, 0);
-    grid->addWidget(m_examples, 3, 1, 5, 1, Qt::AlignTop);
+    grid->addWidget(m_examples, 3, 1, 6, 1, Qt::AlignTop);
     grid->addWidget(makeHeading(tr("Devices")), 4, 0);
     grid->addWidget(m_devices, 5, 0);
     grid->addWidget(m_missing, 6, 0);
+    grid->addLayout(makeButtons(machines, {}), 7, 0);
     grid->setColumnStretch(0, 2);
     grid->setColumnStretch(1, 3);
-    grid->setRowStretch(7, 1);
+    grid->setRowStretch(8, 1);
     auto* page = new QWidget;
     page->setBackgroundRole(QPalette::Base);
     auto* centring = new QHBoxLayout(page);
@@ -112,11 +113,11 @@ WelcomePage::WelcomePage(const Devices& devices, const QList<QAction*>& starts)
 
     connect(m_recent, &LinkList::chosen, this, &WelcomePage::fileChosen);
     connect(m_examples, &LinkList::chosen, this, &WelcomePage::exampleChosen);
-    connect(&devices, &Devices::found, this, [this, &devices] {
+    connect(&devices, &Devices::changed, this, [this, &devices] {
         m_findingExamples.start(
             [inventory = devices.inventory()] { return examplesFor(inventory); },
             [this](const std::vector<Example>& examples) { showExamples(examples); });
-        showDevices(devices.inventory());
+        showDevices(devices);
     });
 }
 
@@ -129,25 +130,32 @@ void WelcomePage::showEvent(QShowEvent* event) {
 }
 
 void WelcomePage::showExamples(const std::vector<Example>& examples) {
+    m_examples->clear();
     for (const Example& example : examples) {
         m_examples->addLink(QString("%1 (%2)").arg(QString::fromStdString(example.name),
                                                    QString::fromUtf8(labelOf(example.language))),
                             QString::fromStdString(example.description),
                             QString::fromStdString(example.project));
     }
-    m_examples->setEmptyText(tr("No device here runs an example."));
+    m_examples->setEmptyText(tr("No device runs an example. Add a machine that has a GPU."));
     m_examples->setVisibleLinks(std::max(2, m_examples->count()));
 }
 
-void WelcomePage::showDevices(const Inventory& inventory) {
+void WelcomePage::showDevices(const Devices& devices) {
     QStringList lines;
-    for (const DeviceInfo& device : inventory.devices) {
-        lines << QString("%1  ·  %2, %3")
-                     .arg(Devices::titleOf(device), device.isCpu ? tr("CPU") : tr("GPU"),
-                          QString::fromStdString(formatBytes(device.memoryBytes)));
+    for (const Devices::Place& place : devices.places()) {
+        for (const DeviceInfo& device : place.inventory.devices) {
+            lines << QString("%1  ·  %2, %3")
+                         .arg(Devices::titleOf(device), device.isCpu ? tr("CPU") : tr("GPU"),
+                              QString::fromStdString(formatBytes(device.memoryBytes)));
+        }
+        const QString name =
+            place.name.empty() ? tr("This machine") : QString::fromStdString(place.name);
+        const QString state = place.isBeingAsked ? tr("looking…") : place.fault;
+        if (!state.isEmpty()) lines << name + "  ·  " + state;
     }
     m_devices->setText(lines.empty() ? tr("None was found.") : lines.join('\n'));
-    m_missing->setText(QString::fromStdString(join(inventory.missing, "\n")));
+    m_missing->setText(QString::fromStdString(join(devices.inventory().missing, "\n")));
 }
 
 }  // namespace hone

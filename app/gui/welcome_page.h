@@ -11,15 +11,15 @@ namespace hone {
 class Devices;
 class LinkList;
 struct Example;
-struct Inventory;
 
 /// Where to start: recent projects, the examples, and the devices with what is missing.
 class WelcomePage : public QScrollArea {
     Q_OBJECT
 
 public:
-    /// Each of `starts` gets a button.
-    WelcomePage(const Devices& devices, const QList<QAction*>& starts);
+    /// Each action gets a button: `starts` at the top, and `machines` below the devices.
+    WelcomePage(const Devices& devices, const QList<QAction*>& starts,
+                const QList<QAction*>& machines);
 
 signals:
     void fileChosen(const QString& file);
@@ -31,7 +31,7 @@ protected:
 
 private:
     void showExamples(const std::vector<Example>& examples);
-    void showDevices(const Inventory& inventory);
+    void showDevices(const Devices& devices);
 
     LinkList* m_recent;
     LinkList* m_examples;

@@ -91,11 +91,14 @@ TEST_CASE_METHOD(ShownPlot, "axes name their units, and tooltips show values as 
     CHECK(canvas.yAxis->tickVectorLabels().contains("10"));
 }
 
-TEST_CASE_METHOD(ShownPlot, "a plot exports as PNG, PDF and CSV, and reports where it cannot") {
+TEST_CASE_METHOD(ShownPlot,
+                 "a plot exports as PNG, SVG, PDF and CSV, and reports where it cannot") {
     const TempFolder folder;
     QSignalSpy exported(&view, &PlotView::exported);
-    for (const auto& [name, start] :
-         {std::pair{"a.png", "\x89PNG"}, {"a.pdf", "%PDF"}, {"a.csv", "series,"}}) {
+    for (const auto& [name, start] : {std::pair{"a.png", "\x89PNG"},
+                                      {"a.svg", "<svg"},
+                                      {"a.pdf", "%PDF"},
+                                      {"a.csv", "series,"}}) {
         view.exportTo(folder.path() / name);
         REQUIRE(exported.wait(120'000));
         CHECK_THAT(readFile(folder.path() / name), Catch::StartsWith(start));

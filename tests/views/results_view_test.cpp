@@ -47,7 +47,7 @@ TEST_CASE_METHOD(ShownTable, "the table starts best first and hides metrics that
 
 TEST_CASE_METHOD(ShownTable, "a click on a heading sorts, and new results keep to that order") {
     QHeaderView& header = *view.horizontalHeader();
-    const QPoint block(header.sectionViewportPosition(4) + header.sectionSize(4) / 2, 5);
+    const QPoint block(header.sectionViewportPosition(6) + header.sectionSize(6) / 2, 5);
     QTest::mouseClick(header.viewport(), Qt::LeftButton, {}, block);
     CHECK(lists("2 3 1"));
     CHECK(shown.data().selection.empty());

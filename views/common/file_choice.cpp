@@ -24,6 +24,19 @@ void chooseFileToOpen(QWidget* parent, const QString& title, const QStringList& 
     dialog->open();
 }
 
+void chooseFilesToOpen(QWidget* parent, const QString& title, const QStringList& filters,
+                       const std::function<void(const std::vector<std::filesystem::path>&)>& use) {
+    QFileDialog* dialog = makeFileDialog(parent, title, [](const std::filesystem::path&) {});
+    dialog->setFileMode(QFileDialog::ExistingFiles);
+    dialog->setNameFilters(filters);
+    QObject::connect(dialog, &QFileDialog::filesSelected, parent, [use](const QStringList& names) {
+        std::vector<std::filesystem::path> files;
+        for (const QString& name : names) files.emplace_back(name.toStdString());
+        use(files);
+    });
+    dialog->open();
+}
+
 void chooseFileToSave(QWidget* parent, const QString& title, const QStringList& filters,
                       const PathUser& use) {
     QFileDialog* dialog = makeFileDialog(parent, title, use);
@@ -43,6 +56,13 @@ void chooseFolder(QWidget* parent, const QString& title, const PathUser& use) {
     dialog->setOption(QFileDialog::ShowDirsOnly);
     dialog->setDirectory(QDir::home());
     dialog->open();
+}
+
+std::filesystem::path unusedFolder(const std::filesystem::path& parent, const std::string& name) {
+    std::filesystem::path folder = parent / name;
+    for (int number = 2; exists(symlink_status(folder)); ++number)
+        folder = parent / (name + "-" + std::to_string(number));
+    return folder;
 }
 
 }  // namespace hone

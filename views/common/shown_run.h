@@ -20,6 +20,9 @@ public:
     [[nodiscard]] const Dataset& data() const { return m_data; }
     [[nodiscard]] const std::optional<ResultTable>& pinned() const { return m_pinned; }
 
+    /// The expression, if it hides anything.
+    [[nodiscard]] std::string filter() const { return m_data.hidden.empty() ? "" : m_filter; }
+
     /// Turns to another run, with nothing selected and no filter.
     void show(ResultTable table, std::filesystem::path database);
     /// A later state of a run, which replaces the one shown if it is of that run.

@@ -18,11 +18,13 @@ std::vector<QStringList> sheetOf(const std::vector<DeviceStanding>& standings) {
     std::vector<QStringList> sheet{{DevicesView::tr("Device"), DevicesView::tr("Best")}};
     for (const DeviceStanding& own : standings) {
         const Run& run = own.table.run();
+        // An imported run knows only the model.
+        const std::string device = run.device.empty() ? run.deviceName : run.device;
         std::vector<std::string> cells{
-            run.device,
+            device,
             own.winner ? textOf(own.table, objectiveColumn(run), *own.winner) : "no winner"};
         if (standings.size() > 1) {
-            sheet.front() << DevicesView::tr("On %1").arg(QString::fromStdString(run.device));
+            sheet.front() << DevicesView::tr("On %1").arg(QString::fromStdString(device));
             for (const DeviceStanding& other : standings)
                 cells.push_back(describeWinnerOn(own, other));
         }

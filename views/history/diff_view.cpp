@@ -51,7 +51,11 @@ void DiffView::refresh() {
     m_comparing.start(
         [database = m_shown.data().database, run, baseline = m_shown.pinned()->run()] {
             const Store store(database);
-            return QString::fromStdString(sourceDiff(store.files(baseline), store.files(run)));
+            const std::vector<SourceFile> before = store.files(baseline);
+            const std::vector<SourceFile> after = store.files(run);
+            if (before.empty() || after.empty())
+                return tr("An imported run has no sources to compare.");
+            return QString::fromStdString(sourceDiff(before, after));
         },
         [this](const QString& text) {
             setPlainText(text.isEmpty() ? tr("The two runs have the same sources.") : text);

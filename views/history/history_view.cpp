@@ -8,11 +8,21 @@
 
 #include "core/analysis/column.h"
 #include "views/common/lists.h"
+#include "views/common/plain_text.h"
+#include "views/history/label_dialog.h"
 
 namespace hone {
 namespace {
 
 constexpr int labelColumn = 3;
+constexpr int commitColumn = 9;
+constexpr int notesColumn = 10;
+
+/// As git abbreviates it, with any "-dirty".
+QString shortCommit(const std::string& commit) {
+    const QString whole = QString::fromStdString(commit);
+    return whole.section('-', 0, 0).left(10) + (whole.endsWith("-dirty") ? "-dirty" : "");
+}
 
 QStringList cellsOf(const RunListing& listing) {
     const Run& run = listing.run;
@@ -23,7 +33,8 @@ QStringList cellsOf(const RunListing& listing) {
           run.deviceName}) {
         cells << QString::fromStdString(text);
     }
-    return cells;
+    return cells << shortCommit(run.gitCommit)
+                 << QString::fromStdString(run.notes).simplified().left(200);
 }
 
 }  // namespace
@@ -39,7 +50,8 @@ HistoryView::HistoryView(ShownRun& shown)
       m_list(new QTreeWidget),
       m_whenSeen(*this, [this] { load(); }),
       m_listing(shown.reporter()),
-      m_loading(shown.reporter()) {
+      m_loading(shown.reporter()),
+      m_labelling(shown.reporter()) {
     setWindowTitle(tr("History"));
     m_list->setAccessibleName(tr("Runs"));
     m_list->setHeaderLabels({{},
@@ -50,7 +62,9 @@ HistoryView::HistoryView(ShownRun& shown)
                              tr("Results"),
                              tr("State"),
                              tr("Strategy"),
-                             tr("Device")});
+                             tr("Device"),
+                             tr("Commit"),
+                             tr("Notes")});
     m_list->setRootIsDecorated(false);
     m_list->setUniformRowHeights(true);
     m_list->setFrameShape(QFrame::NoFrame);
@@ -68,6 +82,7 @@ HistoryView::HistoryView(ShownRun& shown)
     m_pin->setCheckable(true);
     m_pin->setToolTip(
         tr("Compare other runs that have the same objective with this one, in every view"));
+    m_label = bar->addAction(tr("Label and Notes…"), this, &HistoryView::labelChosen);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
@@ -76,7 +91,8 @@ HistoryView::HistoryView(ShownRun& shown)
 
     connect(m_list, &QTreeWidget::itemActivated, m_show, &QAction::trigger);
     connect(m_list, &QTreeWidget::currentItemChanged, this, &HistoryView::markRuns);
-    connect(&shown, &ShownRun::resultsChanged, this, [this] { m_whenSeen.request(); });
+    for (const auto signal : {&ShownRun::resultsChanged, &ShownRun::otherRunChanged})
+        connect(&shown, signal, this, [this] { m_whenSeen.request(); });
     connect(&shown, &ShownRun::runChanged, this, [this] {
         m_loading.cancel();
         m_whenSeen.request();
@@ -99,11 +115,19 @@ void HistoryView::list(std::vector<RunListing> runs) {
         QTreeWidgetItem* item = m_list->topLevelItem(line);
         const QStringList cells = cellsOf(m_runs[line]);
         for (int column = 1; column < cells.size(); ++column) item->setText(column, cells[column]);
+        const std::string& notes = m_runs[line].run.notes;
+        item->setToolTip(notesColumn,
+                         notes.empty() ? QString() : asTooltip(QString::fromStdString(notes)));
         if (m_runs[line].run.uuid == chosen) m_list->setCurrentItem(item);
     }
-    m_list->setColumnHidden(labelColumn, std::ranges::all_of(m_runs, [](const RunListing& listing) {
-                                return listing.run.label.empty();
-                            }));
+    for (const auto& [column, field] : {std::pair(labelColumn, &Run::label),
+                                        {commitColumn, &Run::gitCommit},
+                                        {notesColumn, &Run::notes}}) {
+        m_list->setColumnHidden(
+            column, std::ranges::all_of(m_runs, [field = field](const RunListing& listing) {
+                return (listing.run.*field).empty();
+            }));
+    }
     markRuns();
 }
 
@@ -116,9 +140,22 @@ void HistoryView::markRuns() {
         m_list->topLevelItem(line)->setText(0, roles.join(", "));
     }
     const Run* run = chosenRun();
-    m_show->setEnabled(run != nullptr);
-    m_pin->setEnabled(run != nullptr);
+    for (QAction* action : {m_show, m_pin, m_label}) action->setEnabled(run != nullptr);
     m_pin->setChecked(run != nullptr && isBaseline(*run));
+}
+
+void HistoryView::labelChosen() {
+    const Run& run = *chosenRun();
+    askAboutLabel(
+        this, run.label, run.notes, run.gitCommit,
+        [this, database = m_shown.data().database, id = run.id](const Relabelling& change) {
+            m_labelling.start(
+                [=] {
+                    relabelRun(database, RunKind::Tuning, id, change);
+                    return true;
+                },
+                [this](bool /*stored*/) { load(); });
+        });
 }
 
 const Run* HistoryView::chosenRun() const {

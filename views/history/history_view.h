@@ -13,7 +13,7 @@ namespace hone {
 /// When a run began, in the user's time zone.
 QString localStartOf(const Run& run);
 
-/// Every run in the project's database, newest first, to show one or to pin it as the baseline.
+/// Every run in the project's database, newest first, to show, label or pin as the baseline.
 class HistoryView : public QWidget {
     Q_OBJECT
 
@@ -24,6 +24,7 @@ private:
     void load();
     void list(std::vector<RunListing> runs);
     void markRuns();
+    void labelChosen();
     [[nodiscard]] const Run* chosenRun() const;
     [[nodiscard]] bool isBaseline(const Run& run) const;
     void loadChosen(const std::function<void(ResultTable)>& use);
@@ -33,9 +34,11 @@ private:
     QTreeWidget* m_list;
     QAction* m_show;
     QAction* m_pin;
+    QAction* m_label;
     WhenSeen m_whenSeen;
     BackgroundJob m_listing;
     BackgroundJob m_loading;
+    BackgroundJob m_labelling;
 };
 
 }  // namespace hone

@@ -1,6 +1,7 @@
 #include "views/history/stored_sources.h"
 
 #include "core/store/store.h"
+#include "views/common/empty_state.h"
 #include "views/common/plain_text.h"
 #include "views/editor/code_editor.h"
 
@@ -12,7 +13,7 @@ StoredSources::StoredSources(ShownRun& shown)
     setDocumentMode(true);
     connect(&shown, &ShownRun::runChanged, this, [this] {
         m_loading.cancel();
-        qDeleteAll(findChildren<CodeEditor*>());
+        while (count() > 0) delete widget(0);
         m_whenSeen.request();
     });
 }
@@ -31,6 +32,12 @@ void StoredSources::load() {
                 addTab(editor,
                        tr("%1 (as run)")
                            .arg(asTitle(QString::fromStdString(editor->file().filename()))));
+            }
+            if (files.empty()) {
+                addTab(
+                    makeEmptyState(tr(
+                        "This run has no sources: it was imported from another tuner's results.")),
+                    tr("Sources"));
             }
             setCurrentIndex(1);
         });

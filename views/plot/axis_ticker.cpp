@@ -10,6 +10,12 @@ AxisTicker::AxisTicker(Axis axis, const Scale& scale, int ticks)
         m_axis.unit = "us";
         m_factor = 1e3;
     }
+    if (m_axis.unit != "B" || m_logarithmic) return;
+    for (const char* unit : {"KiB", "MiB", "GiB", "TiB"}) {
+        if (scale.high * m_factor < 4096) break;
+        m_axis.unit = unit;
+        m_factor /= 1024;
+    }
 }
 
 QString AxisTicker::title() const {
@@ -22,7 +28,7 @@ QString AxisTicker::title() const {
 
 double AxisTicker::getTickStep(const QCPRange& range) {
     if (!m_axis.categories.empty()) return std::ceil(range.size() / tickCount());
-    const double step = QCPAxisTicker::getTickStep(range);
+    const double step = QCPAxisTicker::getTickStep(range * m_factor) / m_factor;
     return m_axis.whole ? std::max(1.0, std::floor(step)) : step;
 }
 
@@ -65,6 +71,16 @@ QString AxisTicker::getTickLabel(double tick, const QLocale& /*locale*/, QChar /
     }
     if (m_axis.rims && tick == m_axis.rims->zero) return "0";
     if (m_axis.rims && tick == m_axis.rims->infinity) return "∞";
+    if (m_axis.unit == "B" && m_logarithmic) {
+        // Its ticks are round in decimal, and no one unit suits them all.
+        QString prefix;
+        for (const char* next : {" k", " M", " G", " T"}) {
+            if (tick < 1000) break;
+            tick /= 1000;
+            prefix = next;
+        }
+        return QString::number(tick, 'g', 9) + prefix;
+    }
     return QString::number(tick * m_factor, 'g', 9);
 }
 

@@ -4,7 +4,6 @@
 
 #include "views/common/theme.h"
 #include "views/plot/axis_ticker.h"
-#include "views/plot/picture_file.h"
 #include "views/plot/shapes.h"
 
 namespace hone {
@@ -120,14 +119,6 @@ const Mark* FigureCanvas::markAt(QPointF pixel, bool needsRow) const {
         }
     }
     return nearest;
-}
-
-QByteArray FigureCanvas::toPng() {
-    return pictureFile(std::array{this}, PictureFormat::Png);
-}
-
-QByteArray FigureCanvas::toPdf() {
-    return pictureFile(std::array{this}, PictureFormat::Pdf);
 }
 
 void FigureCanvas::changeEvent(QEvent* event) {

@@ -24,9 +24,6 @@ public:
     /// Of the result, the mark or the box under a pixel.
     [[nodiscard]] std::string tooltipAt(QPointF pixel) const;
 
-    [[nodiscard]] QByteArray toPng();
-    [[nodiscard]] QByteArray toPdf();
-
 protected:
     void changeEvent(QEvent* event) override;
 

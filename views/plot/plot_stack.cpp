@@ -1,16 +1,13 @@
 #include "views/plot/plot_stack.h"
 
-#include <QBuffer>
 #include <QLabel>
 #include <QScopedValueRollback>
 #include <QToolBar>
 #include <QVBoxLayout>
 
-#include "core/base/files.h"
-#include "core/base/text.h"
 #include "views/common/empty_state.h"
-#include "views/common/file_choice.h"
 #include "views/plot/interactive_canvas.h"
+#include "views/plot/plot_export.h"
 #include "views/plot/shapes.h"
 #include "views/plot/stacking.h"
 
@@ -61,11 +58,9 @@ PlotStack::PlotStack(const QString& title, const std::function<void(const QStrin
     auto* bar = new QToolBar;
     bar->setLayoutDirection(Qt::RightToLeft);
     m_export = bar->addAction(tr("Export…"), this, [this] {
-        chooseFileToSave(this, tr("Export %1").arg(windowTitle()),
-                         {tr("Image (*.png)"), tr("Data (*.csv)")},
-                         std::bind_front(&PlotStack::exportTo, this));
+        choosePlotFile(this, std::bind_front(&PlotStack::exportTo, this));
     });
-    m_export->setToolTip(tr("Save what is in view as PNG or CSV"));
+    m_export->setToolTip(tr("Save what is in view as PNG, SVG, PDF or CSV"));
     m_showAll = bar->addAction(tr("Show All"), this, &PlotStack::showAll);
     m_showAll->setToolTip(
         tr("Undo panning and zooming (Home).\n"
@@ -109,17 +104,13 @@ QPoint PlotStack::pixelAt(std::size_t plot, double x, double y) const {
 }
 
 void PlotStack::exportTo(const std::filesystem::path& file) {
-    const bool asTable = lowerCase(file.extension().string()) == ".csv";
+    std::vector<FigureCanvas*> shown(m_canvases.begin(), m_canvases.end());
+    shown.resize(m_shownCount);
     Viewport everything = viewport();
     everything.exact = true;
     m_exporting.start(
-        [file, asTable, everything, maker = m_maker, image = m_plots->grab().toImage()] {
-            QBuffer picture;
-            if (!asTable) image.save(&picture, "PNG");
-            writeFile(file,
-                      asTable ? toCsv(maker(everything).front()) : picture.data().toStdString());
-            return true;
-        },
+        plotWriter(file, shown,
+                   [everything, maker = m_maker] { return toCsv(maker(everything).front()); }),
         [this](bool /*written*/) { emit exported(); });
 }
 

@@ -31,7 +31,7 @@ public:
     [[nodiscard]] const Figure& figure(std::size_t plot) const;
     [[nodiscard]] QWidget& canvas(std::size_t plot) const;
     [[nodiscard]] QPoint pixelAt(std::size_t plot, double x, double y) const;
-    /// Writes CSV for a name that ends so, and else PNG.
+    /// In the format that the name ends in.
     void exportTo(const std::filesystem::path& file);
 
 signals:

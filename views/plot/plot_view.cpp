@@ -5,12 +5,11 @@
 #include <QToolBar>
 #include <QVBoxLayout>
 
-#include "core/base/files.h"
 #include "core/base/text.h"
 #include "views/common/empty_state.h"
-#include "views/common/file_choice.h"
 #include "views/common/plain_text.h"
 #include "views/plot/interactive_canvas.h"
+#include "views/plot/plot_export.h"
 
 namespace hone {
 
@@ -47,7 +46,7 @@ PlotView::PlotView(ShownRun& shown, const QString& title, FigureMaker maker)
         tr("Undo panning and zooming (Home).\n"
            "Drag to pan, scroll to zoom, and drag with Shift to select."));
     m_export = m_bar->addAction(tr("Export…"), this, &PlotView::chooseExportFile);
-    m_export->setToolTip(tr("Save this plot as PNG, PDF or CSV"));
+    m_export->setToolTip(tr("Save this plot as PNG, SVG, PDF or CSV"));
 
     m_pages->addWidget(m_emptyText);
     m_pages->addWidget(m_canvas);
@@ -75,28 +74,13 @@ const Figure& PlotView::figure() const {
 }
 
 void PlotView::exportTo(const std::filesystem::path& file) {
-    const std::string extension = lowerCase(file.extension().string());
-    std::function<std::string()> content;
-    if (extension == ".csv") {
-        Viewport everything = viewport();
-        everything.exact = true;
-        content = [maker = m_maker, results = m_shown.data(), everything] {
-            return toCsv(maker(results, everything));
-        };
-    } else if (extension == ".png" || extension == ".pdf") {
-        const QByteArray picture = extension == ".png" ? m_canvas->toPng() : m_canvas->toPdf();
-        content = [picture] { return picture.toStdString(); };
-    } else {
-        emit m_shown.failed(tr("Cannot export to '%1': the name must end in .png, .pdf or .csv.")
-                                .arg(QString::fromStdString(file)));
-        return;
-    }
-    m_exportJob.start(
-        [file, content] {
-            writeFile(file, content());
-            return true;
-        },
-        [this](bool /*written*/) { emit exported(); });
+    Viewport everything = viewport();
+    everything.exact = true;
+    m_exportJob.start(plotWriter(file, std::array<FigureCanvas*, 1>{m_canvas},
+                                 [maker = m_maker, results = m_shown.data(), everything] {
+                                     return toCsv(maker(results, everything));
+                                 }),
+                      [this](bool /*written*/) { emit exported(); });
 }
 
 void PlotView::setMaker(FigureMaker maker) {
@@ -168,9 +152,7 @@ void PlotView::brush(const Region& region) {
 }
 
 void PlotView::chooseExportFile() {
-    chooseFileToSave(this, tr("Export %1").arg(windowTitle()),
-                     {tr("Image (*.png)"), tr("Drawing (*.pdf)"), tr("Data (*.csv)")},
-                     [this](const std::filesystem::path& file) { exportTo(file); });
+    choosePlotFile(this, std::bind_front(&PlotView::exportTo, this));
 }
 
 }  // namespace hone

@@ -102,13 +102,18 @@ void ResultsModel::startOver() {
     m_table = m_shown.data().table;
     m_ordering = {};
     m_columns = tableColumns(m_table.run());
-    // What is traded against the objective stands beside it, before the parameters.
-    const auto isTraded = [&run = m_table.run()](const Column& column) {
-        return column.kind == Column::Kind::Metric &&
-               std::ranges::count(run.otherObjectives, column.index) > 0;
+    // What is traded against the objective stands beside it, before the parameters, and so do
+    // energy and power where there are any.
+    const auto distance = [&run = m_table.run()](const Column& column) {
+        if (column.kind != Column::Kind::Metric) return 2;
+        if (std::ranges::count(run.otherObjectives, column.index) > 0) return 0;
+        return column.index == metric::Time || column.index == metric::Energy ||
+                       column.index == metric::Power
+                   ? 1
+                   : 2;
     };
-    std::stable_partition(std::ranges::find(m_columns, Column::Kind::Change, &Column::kind) + 1,
-                          m_columns.end(), isTraded);
+    std::ranges::stable_sort(std::ranges::find(m_columns, Column::Kind::Change, &Column::kind) + 1,
+                             m_columns.end(), {}, distance);
     const auto objective = std::ranges::find(m_columns, Column::Kind::Metric, &Column::kind);
     m_sortColumn = static_cast<int>(objective - m_columns.begin());
     m_sortOrder = bestFirst(*objective);

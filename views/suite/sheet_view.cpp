@@ -47,7 +47,8 @@ void SheetView::showSheet(Sheet sheet, const QString& emptyText) {
 void SheetView::fill() {
     std::vector<const std::vector<Sheet::Cell>*> lines;
     for (const auto& line : m_sheet.lines) lines.push_back(&line);
-    if (const int column = header()->sortIndicatorSection(); column >= 0) {
+    if (const int column = header()->sortIndicatorSection();
+        column >= 0 && column < std::ssize(m_sheet.headings)) {
         const bool descending = header()->sortIndicatorOrder() == Qt::DescendingOrder;
         std::ranges::stable_sort(lines, [&](const auto* one, const auto* other) {
             return goesBefore(one->at(column), other->at(column), descending);

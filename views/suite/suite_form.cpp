@@ -45,6 +45,7 @@ SuiteForm::SuiteForm()
     : m_suite(new QComboBox),
       m_names(new NameChooser),
       m_devices(new QListWidget),
+      m_share(new QCheckBox(tr("Share among them"))),
       m_sizes(new QLineEdit),
       m_sizeFactors(new QLineEdit),
       m_reps(makeCount(0, 0, tr("Each kernel's own"))),
@@ -71,7 +72,11 @@ SuiteForm::SuiteForm()
     connect(m_database, &QLineEdit::editingFinished, this, &SuiteForm::databaseChanged);
     connect(m_tune, &QCheckBox::toggled, m_budget, &QWidget::setEnabled);
     connect(m_names, &NameChooser::choiceChanged, this, &SuiteForm::selectionChanged);
-    connect(m_devices, &QListWidget::itemChanged, this, &SuiteForm::selectionChanged);
+    connect(m_devices, &QListWidget::itemChanged, this, [this] {
+        m_hasChosenDevices = true;
+        m_share->setEnabled(devices().size() > 1);
+        emit selectionChanged();
+    });
     connect(m_reps, &QSpinBox::valueChanged, this, &SuiteForm::selectionChanged);
     for (QLineEdit* field : {m_sizes, m_sizeFactors})
         connect(field, &QLineEdit::textChanged, this, &SuiteForm::selectionChanged);
@@ -92,6 +97,8 @@ void SuiteForm::layOut() {
     layout->addLayout(form = new QFormLayout);
     form->setVerticalSpacing(3);
     addRow(tr("Devices"), m_devices, tr("Each runs the variants in its languages."));
+    addRow(m_share->text(), m_share,
+           tr("The devices are identical, and each variant runs on only one of them."));
     addRow(tr("Sizes"), m_sizes, tr("Several give a scaling run."));
     addRow(tr("Size factors"), m_sizeFactors,
            tr("Of each kernel's own size. Several give a scaling run."));
@@ -120,14 +127,19 @@ void SuiteForm::offerKernels(std::span<const SuiteKernel> kernels) {
 }
 
 void SuiteForm::offerDevices(std::vector<DeviceInfo> devices) {
+    const std::vector<DeviceInfo> before = this->devices();
     m_offered = std::move(devices);
     const auto preferred = std::ranges::min_element(m_offered, {}, &DeviceInfo::isCpu);
     m_devices->clear();
     for (const DeviceInfo& device : m_offered) {
         auto* item = new QListWidgetItem(QString::fromStdString(device.id + "  " + device.name));
-        item->setCheckState(&device == &*preferred ? Qt::Checked : Qt::Unchecked);
+        const bool ticked = m_hasChosenDevices
+                                ? std::ranges::count(before, device.id, &DeviceInfo::id) > 0
+                                : &device == &*preferred;
+        item->setCheckState(ticked ? Qt::Checked : Qt::Unchecked);
         m_devices->addItem(item);
     }
+    m_share->setEnabled(this->devices().size() > 1);
     m_devices->setFixedHeight(std::clamp(m_devices->count(), 1, 4) * (fontMetrics().height() + 4) +
                               4);
     emit selectionChanged();
@@ -182,7 +194,8 @@ SuiteSelection SuiteForm::selection() const {
 }
 
 SuiteOptions SuiteForm::options() const {
-    SuiteOptions chosen{.database = database(),
+    SuiteOptions chosen{.share = m_share->isEnabled() && m_share->isChecked(),
+                        .database = database(),
                         .label = m_label->text().toStdString(),
                         .passes = static_cast<unsigned>(m_passes->value()),
                         .warmUps = static_cast<unsigned>(m_warmUps->value())};

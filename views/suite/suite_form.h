@@ -25,7 +25,7 @@ public:
     /// The open project, as the other choice to the built-in suite; empty for none.
     void offerProject(const std::filesystem::path& project);
     void offerKernels(std::span<const SuiteKernel> kernels);
-    /// Ticks the first GPU, or else the first device.
+    /// Ticks the first GPU, or else the first device, until the user has ticked any.
     void offerDevices(std::vector<DeviceInfo> devices);
     void setDatabase(const std::filesystem::path& file);
 
@@ -51,6 +51,8 @@ private:
     QComboBox* m_suite;
     NameChooser* m_names;
     QListWidget* m_devices;
+    bool m_hasChosenDevices = false;
+    QCheckBox* m_share;
     QLineEdit* m_sizes;
     QLineEdit* m_sizeFactors;
     QSpinBox* m_reps;

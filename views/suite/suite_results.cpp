@@ -8,7 +8,9 @@
 #include "core/base/files.h"
 #include "views/common/file_choice.h"
 #include "views/common/plain_text.h"
+#include "views/common/report_file.h"
 #include "views/history/history_view.h"
+#include "views/history/label_dialog.h"
 #include "views/plot/plot_view.h"
 #include "views/suite/kept_choice.h"
 #include "views/suite/sheet_view.h"
@@ -48,6 +50,8 @@ SuiteResults::SuiteResults(QWidget* plan)
       m_scalingKernel(new KeptChoice({})),
       m_scalingMeasure(new QComboBox),
       m_export(new QAction(tr("Export CSV…"), this)),
+      m_writeReport(new QAction(tr("Report…"), this)),
+      m_label(new QAction(tr("Notes…"), this)),
       m_tabs(new QTabWidget),
       m_table(new SheetView(tr("Suite results"))),
       m_speedUp(new PlotView(m_noRun, tr("Speed-up"))),
@@ -66,6 +70,10 @@ SuiteResults::SuiteResults(QWidget* plan)
     m_export->setToolTip(
         tr("Write this run's results, and RAJAPerf's timing, speedup and kernels files, into a "
            "folder"));
+    bar->addAction(m_writeReport);
+    m_writeReport->setToolTip(tr("Write this run's table and plots as one HTML file"));
+    bar->addAction(m_label);
+    m_label->setToolTip(tr("Edit this run's label and notes, and see its commit"));
     m_tabs->setAccessibleName(tr("Suite views"));
     m_tabs->setDocumentMode(true);
     m_tabs->addTab(plan, tr("Plan"));
@@ -86,6 +94,9 @@ SuiteResults::SuiteResults(QWidget* plan)
     connect(m_export, &QAction::triggered, this, [this] {
         chooseFolder(this, tr("Export Into"), std::bind_front(&SuiteResults::exportTo, this));
     });
+    connect(m_writeReport, &QAction::triggered, this,
+            [this] { chooseReportFile(this, std::bind_front(&SuiteResults::reportTo, this)); });
+    connect(m_label, &QAction::triggered, this, &SuiteResults::label);
     connect(&m_noRun, &ShownRun::failed, this, &SuiteResults::failed);
     report();
 }
@@ -107,7 +118,8 @@ void SuiteResults::addPlots() {
         connect(choice, &QComboBox::activated, this, &SuiteResults::plot);
 }
 
-void SuiteResults::showRuns(std::vector<SuiteRun> runs) {
+void SuiteResults::showRuns(std::vector<SuiteRun> runs, std::filesystem::path database) {
+    m_database = std::move(database);
     m_runs = std::move(runs);
     report();
 }
@@ -154,7 +166,8 @@ void SuiteResults::report() {
                        tr("No results yet. Run Suite (F5) measures what the plan lists."));
     m_summary->setText(QString::fromStdString(summariseSuite(*m_report)));
     m_summary->setVisible(stored != nullptr);
-    m_export->setEnabled(!run.results.empty());
+    for (QAction* action : {m_export, m_writeReport, m_label})
+        action->setEnabled(!run.results.empty());
     for (const auto& [choice, name] : {std::pair(m_rooflineDevice, &SuiteResult::device),
                                        {m_scalingKernel, &SuiteResult::kernel}}) {
         std::vector<KeptChoice::Entry> entries;
@@ -177,14 +190,41 @@ void SuiteResults::plot() {
             const Dataset&, const Viewport&) { return scalingFigure(*shown, kernel, measure); });
 }
 
+void SuiteResults::label() {
+    const auto store = [this, database = m_database,
+                        id = m_report->run.id](const Relabelling& change) {
+        m_exporting.start(
+            [=] {
+                relabelRun(database, RunKind::Suite, id, change);
+                return true;
+            },
+            [this](bool /*stored*/) { emit relabelled(); });
+    };
+    m_exporting.start(
+        [database = m_database] { return listSuiteRuns(database); },
+        [this, store, id = m_report->run.id](const std::vector<SuiteRunListing>& runs) {
+            const auto run = std::ranges::find(runs, id, &SuiteRunListing::id);
+            if (run != runs.end())
+                askAboutLabel(this, run->label, run->notes, run->gitCommit, store);
+        });
+}
+
+void SuiteResults::reportTo(const std::filesystem::path& file) {
+    Subject subject{m_database, Subject::Kind::Suite, m_report->run.id};
+    for (const KeptChoice* choice : {m_overRun, m_overDevice, m_overVariant}) {
+        if (!choice->chosen().empty()) subject.baseline.push_back(choice->chosen());
+    }
+    m_exporting.start([subject, file] { return writeReport(subject, file); },
+                      [this](const QString& message) { emit done(message); });
+}
+
 void SuiteResults::exportTo(const std::filesystem::path& folder) {
     m_exporting.start(
         [folder, shown = m_report] {
             // In a new folder, since the files' plain names may well be taken.
-            const std::string name = "suite-run-" + std::to_string(shown->run.id);
-            std::filesystem::path own = folder / name;
-            for (int number = 2; !create_directories(own); ++number)
-                own = folder / (name + "-" + std::to_string(number));
+            const std::filesystem::path own =
+                unusedFolder(folder, "suite-run-" + std::to_string(shown->run.id));
+            create_directories(own);
             for (const auto& [file, content] : suiteCsvFiles(shown->run, shown->baseline))
                 writeFile(own / file, content);
             return QString::fromStdString(own);

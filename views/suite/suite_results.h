@@ -25,13 +25,15 @@ public:
     ~SuiteResults() override;
 
     /// Oldest first. It shows the newest, unless the user has chosen one of them.
-    void showRuns(std::vector<SuiteRun> runs);
+    void showRuns(std::vector<SuiteRun> runs, std::filesystem::path database);
     /// Drops that choice, and brings the table forward if the plan is.
     void turnToNewest();
 
 signals:
     void done(const QString& message);
     void failed(const QString& message);
+    /// The runs are to be read again.
+    void relabelled();
 
 private:
     void addPlots();
@@ -40,8 +42,11 @@ private:
     [[nodiscard]] SuiteBaseline chooseBaseline(const SuiteRun& run);
     void report();
     void plot();
+    void label();
     void exportTo(const std::filesystem::path& folder);
+    void reportTo(const std::filesystem::path& file);
 
+    std::filesystem::path m_database;
     std::vector<SuiteRun> m_runs;
     std::shared_ptr<const SuiteReport> m_report;
     /// Plots need one. It stays empty, and passes on their failures.
@@ -54,6 +59,8 @@ private:
     KeptChoice* m_scalingKernel;
     QComboBox* m_scalingMeasure;
     QAction* m_export;
+    QAction* m_writeReport;
+    QAction* m_label;
     QTabWidget* m_tabs;
     SheetView* m_table;
     PlotView* m_speedUp;

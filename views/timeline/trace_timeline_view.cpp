@@ -7,16 +7,15 @@
 #include <QToolBar>
 #include <QVBoxLayout>
 
-#include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/trace/timeline/run_timeline.h"
 #include "core/trace/timeline/timeline_export.h"
 #include "core/trace/timeline/timeline_figure.h"
 #include "core/trace/timeline/timeline_store.h"
 #include "views/common/empty_state.h"
-#include "views/common/file_choice.h"
 #include "views/common/plain_text.h"
 #include "views/plot/interactive_canvas.h"
+#include "views/plot/plot_export.h"
 #include "views/timeline/breakdown_view.h"
 
 namespace hone {
@@ -66,8 +65,9 @@ TraceTimelineView::TraceTimelineView()
         });
         m_exports.back()->setToolTip(title);
     };
-    addExport(tr("Export Timeline…"), tr("Export the timeline for Perfetto, or as a picture"),
-              {tr("Perfetto (*.json)"), tr("Image (*.png)"), tr("Drawing (*.pdf)")});
+    addExport(
+        tr("Export Timeline…"), tr("Export the timeline for Perfetto, or as a picture"),
+        {tr("Perfetto (*.json)"), tr("Image (*.png)"), tr("Drawing (*.svg)"), tr("Page (*.pdf)")});
     addExport(tr("Export Breakdown…"), tr("Export the breakdown as CSV"), {tr("Data (*.csv)")});
 
     auto* heading = new QHBoxLayout;
@@ -231,18 +231,9 @@ void TraceTimelineView::exportTo(const std::filesystem::path& file) {
         write = [file, timeline = m_timeline, alive = m_alive] {
             exportPerfetto(*timeline, file, [&](double) { return alive->load(); });
         };
-    } else if (extension == ".csv") {
-        write = [file, timeline = m_timeline] {
-            writeFile(file, breakdownCsv(timeline->breakdown()));
-        };
-    } else if (extension == ".png" || extension == ".pdf") {
-        write = [file, picture = extension == ".png" ? m_canvas->toPng() : m_canvas->toPdf()] {
-            writeFile(file, picture.toStdString());
-        };
     } else {
-        emit failed(tr("Cannot export to '%1': the name must end in .json, .csv, .png or .pdf.")
-                        .arg(QString::fromStdString(file)));
-        return;
+        write = plotWriter(file, std::array<FigureCanvas*, 1>{m_canvas},
+                           [timeline = m_timeline] { return breakdownCsv(timeline->breakdown()); });
     }
     m_exportJob.start(
         [write] {

@@ -34,7 +34,7 @@ public:
     void showNothing();
 
     [[nodiscard]] const Figure& figure() const;
-    /// By the extension: Perfetto's JSON, the breakdown as CSV, or a PNG or PDF picture.
+    /// By the extension: Perfetto's JSON, the breakdown as CSV, or a picture.
     void exportTo(const std::filesystem::path& file);
 
 signals:

@@ -46,12 +46,12 @@ __kernel void scale(__global float* out, __global const float* x, const int n) {
     const int tried = results.rowCount();
     CHECK(tried > 1);
     CHECK(countAmong(tried, "ok") == tried);
-    const QString winner = results.index(table.currentIndex().row(), 4).data().toString();
+    const QString winner = results.index(table.currentIndex().row(), 6).data().toString();
     CHECK_THAT(messages(), Catch::Contains("with block_size_x=" + winner.toStdString()));
 
     trigger("Copy the Selected Result as Defines");
     CHECK(QGuiApplication::clipboard()->text() == "#define block_size_x " + winner + "\n");
-    trigger("csv…");
+    trigger("CSV…");
     choosePath(folder.path() / "run");
     REQUIRE(eventually([&] { return exists(folder.path() / "run.csv"); }));
     CHECK(std::ranges::count(readFile(folder.path() / "run.csv"), '\n') == tried + 1);

@@ -157,4 +157,9 @@ TEST_CASE("a click on the power curve selects the result of that time", "[profil
     view.exportTo(file);
     REQUIRE(eventually([&] { return exists(file); }));
     CHECK(std::ranges::count(readFile(file), '\n') == 301);
+
+    const auto page = folder.path() / "power.pdf";
+    view.exportTo(page);
+    REQUIRE(eventually([&] { return exists(page); }));
+    CHECK_THAT(readFile(page), Catch::StartsWith("%PDF"));
 }

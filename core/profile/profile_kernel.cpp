@@ -145,6 +145,10 @@ void traceOnAmd(const Kernel& kernel, const Configuration& configuration,
             job.kernels = standalone.kernels;
         }
         profileWithRocprof(job, profile, control);
+        if (!profile.listing.instructions.empty())
+            std::erase_if(profile.findings, [](const Finding& finding) {
+                return finding.topic == "unknown_limiter";
+            });
     } catch (const Stopped&) {
         throw;
     } catch (const Error& error) {

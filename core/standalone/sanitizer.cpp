@@ -2,6 +2,7 @@
 
 #include "core/base/command.h"
 #include "core/base/temporary_folder.h"
+#include "core/remote/device_name.h"
 #include "core/standalone/standalone.h"
 
 namespace hone {
@@ -9,6 +10,8 @@ namespace hone {
 std::vector<SanitizerVerdict> sanitize(const Kernel& kernel, const Configuration& configuration,
                                        const std::string& device,
                                        std::span<const std::string> tools, Control& control) {
+    if (!DeviceName(device).place.empty())
+        throw InputError("compute-sanitizer needs a device of this machine");
     const std::filesystem::path sanitizer = findToolkitProgram("compute-sanitizer");
     if (sanitizer.empty())
         throw Error("compute-sanitizer is not installed; it comes with the CUDA toolkit");

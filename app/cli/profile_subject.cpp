@@ -6,6 +6,7 @@
 
 #include "app/cli/common.h"
 #include "core/analysis/winner.h"
+#include "core/remote/device_name.h"
 #include "core/remote/hosts.h"
 #include "core/store/store.h"
 
@@ -48,8 +49,12 @@ std::optional<ProfileSubject> storedSubject(const Kernel& kernel, const ProfileA
         const std::string origin =
             (arguments.result ? fmt::format("result {}", *arguments.result) : "the winner") +
             fmt::format(" of run {}", run.id) + (run.label.empty() ? "" : " (" + run.label + ")");
-        return ProfileSubject{inProject(kernel, run, table.configuration(*row), origin),
-                              deviceToRepeat(run.device), table.id(*row), origin};
+        const std::string device = deviceToRepeat(run.device);
+        if (device.empty() && !DeviceName(run.device).place.empty() && arguments.device.empty())
+            throw InputError(
+                fmt::format("run {} was on {}; name a device with --device", run.id, run.device));
+        return ProfileSubject{inProject(kernel, run, table.configuration(*row), origin), device,
+                              table.id(*row), origin};
     }
     if (!arguments.run && !arguments.result) return {};
     throw InputError({database},

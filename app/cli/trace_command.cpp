@@ -84,6 +84,9 @@ SharedTimeline otherTimeline(const TraceArguments& arguments) {
 
 Profile otherThreadTrace(const TraceArguments& arguments) {
     if (const auto id = storedOther(arguments, "")) return loadProfile(databaseOf(arguments), *id);
+    if (exists(std::filesystem::path(arguments.against)) && !isThreadTrace(arguments.against))
+        throw InputError({arguments.against},
+                         "only a thread trace can be compared with a thread trace");
     return readThreadTrace(arguments.against);
 }
 

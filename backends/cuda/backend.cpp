@@ -34,17 +34,17 @@ DeviceInfo describeDevice(const Driver& driver, int ordinal) {
     driver.check<Error>(driver.cuDeviceGetName(name.data(), name.size(), device));
     std::size_t memory = 0;
     driver.check<Error>(driver.cuDeviceTotalMem(&memory, device));
+    const std::string pciAddress =
+        fmt::format("{:04x}:{:02x}:{:02x}.0", get(CU_DEVICE_ATTRIBUTE_PCI_DOMAIN_ID),
+                    get(CU_DEVICE_ATTRIBUTE_PCI_BUS_ID), get(CU_DEVICE_ATTRIBUTE_PCI_DEVICE_ID));
     return {
         .id = fmt::format("cuda:{}", ordinal),
         .name = name.data(),
         .api = Api::Cuda,
         .target = fmt::format("sm_{}{}", get(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR),
                               get(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)),
-        .hardware = fmt::format("pci-{}-{}", get(CU_DEVICE_ATTRIBUTE_PCI_BUS_ID),
-                                get(CU_DEVICE_ATTRIBUTE_PCI_DEVICE_ID)),
-        .pciAddress = fmt::format("{:04x}:{:02x}:{:02x}.0", get(CU_DEVICE_ATTRIBUTE_PCI_DOMAIN_ID),
-                                  get(CU_DEVICE_ATTRIBUTE_PCI_BUS_ID),
-                                  get(CU_DEVICE_ATTRIBUTE_PCI_DEVICE_ID)),
+        .hardware = "pci-" + pciAddress,
+        .pciAddress = pciAddress,
         .memoryBytes = memory,
         .largestBufferBytes = memory,
         .cacheBytes = get(CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE),

@@ -76,6 +76,9 @@ std::vector<std::size_t> parameterBytesOf(std::string_view attributes) {
 
 void readCubin(Compiled& compiled) {
     const std::string log = std::exchange(compiled.log, withoutResourceLines(compiled.log));
+    // NVRTC fails without a word where ptxas finds too much shared memory.
+    if (!compiled.accepted && compiled.log.empty())
+        compiled.log = "error: ptxas refused it; static shared memory is limited to 48 KiB\n" + log;
     if (!compiled.hasCode()) return;
     const ElfFile cubin(compiled.image);
     for (ElfFile::Variable& variable : cubin.variables()) {

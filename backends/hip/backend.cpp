@@ -51,14 +51,15 @@ DeviceInfo describeDevice(const Driver& driver, int ordinal) {
     // Code that is compiled without the features after the name runs with any setting of them.
     const std::string_view architecture = properties.architecture.data();
     const std::string target(architecture.substr(0, architecture.find(':')));
+    const std::string pciAddress =
+        fmt::format("{:04x}:{:02x}:{:02x}.0", get(PciDomainID), get(PciBusId), get(PciDeviceId));
     return {
         .id = fmt::format("hip:{}", ordinal),
         .name = properties.name.front() != '\0' ? properties.name.data() : target,
         .api = Api::Hip,
         .target = target,
-        .hardware = fmt::format("pci-{}-{}", get(PciBusId), get(PciDeviceId)),
-        .pciAddress = fmt::format("{:04x}:{:02x}:{:02x}.0", get(PciDomainID), get(PciBusId),
-                                  get(PciDeviceId)),
+        .hardware = "pci-" + pciAddress,
+        .pciAddress = pciAddress,
         .memoryBytes = properties.memoryBytes,
         .largestBufferBytes = properties.memoryBytes,
         .cacheBytes = std::max<std::uint64_t>(get(L2CacheSize), infinityCacheBytes(target)),

@@ -32,10 +32,6 @@ DeviceInfo describeDevice(cl_device_id device, std::size_t position) {
     };
     auto* platform = info<cl_platform_id>(api().clGetDeviceInfo, device, CL_DEVICE_PLATFORM);
     const bool isCpu = (number(CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0;
-    constexpr cl_device_info nvidiaBus = 0x4008;
-    constexpr cl_device_info nvidiaSlot = 0x4009;
-    const bool isNvidia =
-        text(CL_DEVICE_EXTENSIONS).find("cl_nv_device_attribute_query") != std::string::npos;
     std::string pciAddress;
     if (text(CL_DEVICE_EXTENSIONS).find("cl_khr_pci_bus_info") != std::string::npos) {
         constexpr cl_device_info busInfo = 0x410F;
@@ -55,10 +51,9 @@ DeviceInfo describeDevice(cl_device_id device, std::size_t position) {
         .driver = text(CL_DRIVER_VERSION),
         .compiler = info<std::string>(api().clGetPlatformInfo, platform, CL_PLATFORM_VERSION),
         .target = text(CL_DEVICE_NAME) + " " + text(CL_DRIVER_VERSION),
-        .hardware = isCpu ? "cpu"
-                    : isNvidia
-                        ? fmt::format("pci-{}-{}", number(nvidiaBus), number(nvidiaSlot) >> 3)
-                        : fmt::format("opencl-{}", position),
+        .hardware = isCpu                ? "cpu"
+                    : pciAddress.empty() ? fmt::format("opencl-{}", position)
+                                         : "pci-" + pciAddress,
         .pciAddress = pciAddress,
         .memoryBytes = number(CL_DEVICE_GLOBAL_MEM_SIZE),
         .largestBufferBytes = number(CL_DEVICE_MAX_MEM_ALLOC_SIZE),

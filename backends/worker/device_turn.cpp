@@ -1,6 +1,7 @@
 #include "backends/worker/device_turn.h"
 
 #include <fcntl.h>
+#include <fmt/core.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 
@@ -32,11 +33,18 @@ Governor& DeviceTurns::governor() {
 }
 
 void DeviceTurns::restore() {
-    if (m_journal.pending()) m_journal.undo(governor());
+    if (!m_journal.pending()) return;
+    try {
+        m_journal.undo(governor());
+    } catch (const Error& error) {
+        throw Error(fmt::format("the settings of {} are still changed, as {} records, and {}",
+                                m_device.id, m_journal.file().string(), error.what()));
+    }
 }
 
 void DeviceTurns::take(const Knobs& knobs, const std::function<void()>& work) {
     if (!knobs.empty() && !m_guardian) {
+        governor();
         m_guardian.emplace(guardianRole);
         m_guardian->channel().send(m_device);
         if (!m_guardian->channel().awaitMessage())
@@ -62,6 +70,7 @@ void guard(Channel& worker) {
     const std::optional<Message> message = worker.awaitMessage();
     if (!message) return;
     DeviceTurns turns(std::get<DeviceInfo>(*message));
+    turns.governor();  // there may be little time for it later
     worker.send(*message);
     while (worker.awaitMessage()) {
     }

@@ -16,9 +16,10 @@ public:
     /// Waits for the device, and does `work` with these knobs. Whatever a killed process has left
     /// changed is undone first.
     void take(const Knobs& knobs, const std::function<void()>& work);
+    /// Throws Error where the device has none.
+    Governor& governor();
 
 private:
-    Governor& governor();
     void restore();
 
     DeviceInfo m_device;

@@ -31,7 +31,7 @@ void Prober::probe(const Trial& trial, Measurement& measurement) {
             work(estimate(measurement.samples).value);
         } catch (const ProbeRefused& refusal) {
             const std::string text = fmt::format("{} cannot be measured: {}", what, refusal.what());
-            if (!probes.mayFail) throw Error(text);
+            if (!probes.mayFail) throw InputError(text);
             measurement.notes.push_back(text + ".");
         }
         m_announce({});
@@ -65,13 +65,21 @@ void Prober::measureEnergy(const Trial& trial, double milliseconds, Measurement&
     Monitor& monitor = m_instruments.monitor;
     if (!monitor.problem().empty()) throw ProbeRefused(monitor.problem());
     const double toBeat = energyToBeat(trial.probes.front, milliseconds);
-    // Other knobs mean another idle power.
-    if (trial.knobs.empty() && monitor.leastWatts() * milliseconds > toBeat) return;
 
     // A unit is what may run between one restoring of the outputs and the next.
     const Launch& launch = trial.timedLaunch();
     const std::uint64_t reps = std::max<std::uint64_t>(trial.sampling.reps, 1);
     const std::vector<Call> unit = m_workspace.bind(launch, reps);
+    // Other knobs mean another idle power.
+    const double idleWatts = trial.knobs.empty() ? monitor.leastWatts() : 0;
+    if (idleWatts * milliseconds > toBeat) {
+        // In the loop the cache is warm, so it may be quicker than it was timed.
+        if (trial.sampling.warmCache) return;
+        m_announce({2 * trial.timeout});
+        const std::vector<Sample> warm =
+            m_device.time(unit, 2, trial.helpers, [&] { m_workspace.restoreOutputs(launch); });
+        if (idleWatts * warm.back().milliseconds > toBeat) return;
+    }
     const bool restores = std::ranges::any_of(launch.arguments, &BoundArgument::isUpdated);
     constexpr double burstMilliseconds = 10;
     constexpr double mostLaunches = 2000;

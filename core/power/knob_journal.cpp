@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <thread>
+
 #include "core/base/files.h"
 #include "core/measure/device.h"
 #include "core/power/knob_names.h"
@@ -40,6 +42,11 @@ void KnobJournal::apply(Governor& governor, const Knobs& knobs) const {
 bool KnobJournal::pending() const {
     std::error_code unreadable;
     return exists(m_file, unreadable);
+}
+
+void KnobJournal::awaitUndone() const {
+    for (int tries = 0; tries < 500 && pending(); ++tries)
+        std::this_thread::sleep_for(std::chrono::milliseconds(5));
 }
 
 void KnobJournal::undo(Governor& governor) const {

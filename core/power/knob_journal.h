@@ -18,6 +18,9 @@ public:
     /// Whether a change has yet to be undone.
     [[nodiscard]] bool pending() const;
     void undo(Governor& governor) const;
+    /// Waits a few seconds at most for another process to do that.
+    void awaitUndone() const;
+    [[nodiscard]] const std::filesystem::path& file() const { return m_file; }
 
 private:
     std::filesystem::path m_file;

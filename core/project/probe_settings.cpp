@@ -85,6 +85,10 @@ void findKnobs(Kernel& kernel) {
 
 }  // namespace
 
+bool dependsOn(const Kernel& kernel, const std::string& name, metric::Index metric) {
+    return hasMetric(withIngredients(kernel, {name}), metric);
+}
+
 bool objectivesUse(const Kernel& kernel, metric::Index metric) {
     return hasMetric(namesOfObjectives(kernel), metric);
 }

@@ -5,7 +5,9 @@
 
 namespace hone {
 
-/// Whether an objective is this built-in metric, or a formula that leads to it.
+/// Whether the metric `name` is this built-in one, or a formula that leads to it.
+bool dependsOn(const Kernel& kernel, const std::string& name, metric::Index metric);
+/// The same of any objective.
 bool objectivesUse(const Kernel& kernel, metric::Index metric);
 
 /// Reads `counters`, before the metrics that may name them.

@@ -84,9 +84,14 @@ Connection::Connection(std::string place, const Control& control)
 
 void Connection::awaitBanner(const Descriptor& socket, const Control& control) const {
     constexpr std::size_t mostChatter = 1 << 20;
+    constexpr Seconds patience{60};
+    const Stopwatch waited;
     std::string line;
     for (std::size_t count = 0; count < mostChatter;) {
         if (control.stopped()) throw Stopped();
+        if (waited.elapsed() > patience)
+            throw Error(
+                fmt::format("Hone did not start on {} within a minute: {}", m_place, lastWords()));
         // A byte at a time, since frames follow it.
         char letter = 0;
         const ssize_t got = recv(socket.get(), &letter, 1, MSG_DONTWAIT);

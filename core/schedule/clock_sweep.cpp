@@ -37,7 +37,7 @@ std::vector<Configuration> sweepOf(const Kernel& kernel, std::size_t position) {
 }  // namespace
 
 std::optional<Kernel> narrowClocks(const Kernel& kernel, const TuneOptions& options,
-                                   Control& control) {
+                                   TuneObserver& observer, Control& control) {
     if (!kernel.knobs.contains(Knob::Clock) || kernel.energy != EnergyFor::Contenders ||
         !objectivesUse(kernel, metric::Energy) || !kernel.limits.empty() ||
         options.configurations ||
@@ -45,7 +45,10 @@ std::optional<Kernel> narrowClocks(const Kernel& kernel, const TuneOptions& opti
         return {};
     const std::size_t position = kernel.knobs.at(Knob::Clock);
     const Parameter& clock = kernel.parameters[position];
-    if (clock.values.size() <= sweptClocks) return {};
+    constexpr Seconds leastBudget{30};
+    if (clock.values.size() <= sweptClocks ||
+        options.timeBudget.value_or(kernel.timeBudget.value_or(leastBudget)) < leastBudget)
+        return {};
 
     Kernel swept = kernel;
     swept.energy = EnergyFor::All;
@@ -59,8 +62,7 @@ std::optional<Kernel> narrowClocks(const Kernel& kernel, const TuneOptions& opti
     sweep.budget = sweptClocks;
     sweep.timeBudget = Seconds(INFINITY);
     sweep.label += sweep.label.empty() ? "clock sweep" : ", clock sweep";
-    TuneObserver unseen;
-    const Run run = tune(swept, sweep, unseen, control).run;
+    const Run run = tune(swept, sweep, observer, control).run;
     if (run.state != RunState::Finished) return {};
     std::vector<ClockPoint> points;
     Store(sweep.database).forEachResult(run, [&](const Result& result) {
@@ -68,7 +70,12 @@ std::optional<Kernel> narrowClocks(const Kernel& kernel, const TuneOptions& opti
             points.push_back({clock.values[result.configuration[position]].number(),
                               result.metrics[metric::Power], result.metrics[metric::Time]});
     });
-    if (points.size() < sweptClocks) return {};
+    Kernel narrowed = kernel;
+    if (points.size() < sweptClocks) {
+        narrowed.notes.push_back(fmt::format(
+            "The clock sweep in run {} is incomplete, so all clocks are tried.", run.id));
+        return narrowed;
+    }
 
     std::vector<double> clocks;
     for (const Value& value : clock.values) clocks.push_back(value.number());
@@ -77,8 +84,12 @@ std::optional<Kernel> narrowClocks(const Kernel& kernel, const TuneOptions& opti
     if (kernel.objective != builtinMetrics()[metric::Energy].name ||
         !kernel.otherObjectives.empty())
         most = std::ranges::max(clocks);
-    Kernel narrowed = kernel;
-    narrowed.constraints.emplace_back(fmt::format("{} <= {} <= {}", least, clock.name, most));
+    std::string constraint = fmt::format("{} <= {} <= {}", least, clock.name, most);
+    // The default stays, as the measure of the gain and perhaps as the reference.
+    if (kernel.defaultConfiguration)
+        constraint += fmt::format(" or {} == {}", clock.name,
+                                  clock.values[(*kernel.defaultConfiguration)[position]].literal());
+    narrowed.constraints.emplace_back(constraint);
     narrowed.notes.push_back(
         fmt::format("By the clock sweep in run {}, only {} from {} to {} is worth trying.", run.id,
                     clock.name, least, most));

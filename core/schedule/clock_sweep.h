@@ -8,6 +8,6 @@ namespace hone {
 /// as a run of its own. Gives the kernel with a constraint to those that a ClockModel finds worth
 /// trying, or nothing where all must be tried.
 std::optional<Kernel> narrowClocks(const Kernel& kernel, const TuneOptions& options,
-                                   Control& control);
+                                   TuneObserver& observer, Control& control);
 
 }  // namespace hone

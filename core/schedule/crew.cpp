@@ -63,6 +63,8 @@ Crew::Crew(Control& control, std::span<const std::string> devices, OpenDevice re
         if (m_members.size() == 1) m_device = device;
         requireIdentical(m_device, device);
     }
+    // Any of them stands for the others, as does the next allocation's, so results are reused.
+    if (devices.size() > 1 || m_device.id.starts_with(slurmPrefix)) m_device.hardware = "any";
 }
 
 Crew::~Crew() {

@@ -7,6 +7,7 @@
 #include "core/measure/statistics.h"
 #include "core/profile/counters.h"
 #include "core/project/probe_settings.h"
+#include "core/schedule/energy_front.h"
 
 namespace hone {
 namespace {
@@ -21,13 +22,18 @@ struct Entrant {
 class FinalRound {
 public:
     FinalRound(Planner& planner, Crew& crew, Ledger& ledger, const std::function<void()>& tick)
-        : m_planner(planner), m_crew(crew), m_ledger(ledger), m_tick(tick) {}
+        : m_planner(planner),
+          m_crew(crew),
+          m_ledger(ledger),
+          m_tick(tick),
+          m_energyFront(planner, crew, ledger, tick) {}
 
     std::vector<Finalist> run() {
         m_crew.narrow();
         // Each one that fails now leaves the standings, and lets another in.
-        while (!admitLeaders() || !timeInTurn()) {
-        }
+        do {
+            m_energyFront.complete();
+        } while (!admitLeaders() || !timeInTurn());
         return ranked();
     }
 
@@ -50,10 +56,9 @@ private:
     }
 
     [[nodiscard]] bool energyDecides() const {
-        const std::size_t objective = m_ledger.run().objective;
-        return objective == metric::Energy || objective == metric::Power ||
-               (objective >= metric::BuiltinCount &&
-                objectivesUse(m_planner.kernel(), metric::Energy));
+        const Kernel& kernel = m_planner.kernel();
+        return dependsOn(kernel, kernel.objective, metric::Energy) ||
+               dependsOn(kernel, kernel.objective, metric::Power);
     }
 
     [[nodiscard]] Probes probesFor(const Result& result) const {
@@ -198,6 +203,7 @@ private:
     Crew& m_crew;
     Ledger& m_ledger;
     const std::function<void()>& m_tick;
+    EnergyFront m_energyFront;
     std::map<Configuration, Entrant> m_entrants;
 };
 

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "core/power/energy_meter.h"
 #include "core/search/pareto.h"
 #include "core/share/attachments.h"
 #include "core/share/git_commit.h"
@@ -104,13 +103,6 @@ Record Ledger::add(const Finished& finished) {
 std::optional<Record> Ledger::reuse(const Plan& plan, std::int64_t resumedRun) {
     std::optional<Record> record = m_recorder.findReusable(m_planner.resultKey(plan), resumedRun);
     if (!record) return {};
-    if (m_planner.kernel().energy != EnergyFor::None && record->result.status == Status::Ok &&
-        !hasCloseEnergy(record->result)) {
-        // It was passed over for a better one, which this run may not have.
-        const double toBeat =
-            energyToBeat(standard(plan.configuration).front, record->result.metrics[metric::Time]);
-        if (std::isinf(toBeat)) return {};
-    }
     record->result.id = 0;
     record->result.configuration = plan.configuration;
     record->result.reused = true;

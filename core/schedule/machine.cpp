@@ -21,6 +21,7 @@ DeviceInfo Machine::open(OpenDevice request) {
     try {
         auto device = ask<DeviceInfo>(request);
         device.id = deviceAt(m_place, device.id);
+        device.hardware = deviceAt(m_place, device.hardware);
         return device;
     } catch (const InputError& error) {
         if (m_place.empty()) throw;

@@ -280,8 +280,14 @@ Summary tuneAsItIs(const Kernel& kernel, const TuneOptions& options, TuneObserve
 
 Summary tune(const Kernel& kernel, const TuneOptions& options, TuneObserver& observer,
              Control& control) {
-    const std::optional<Kernel> narrowed = narrowClocks(kernel, options, control);
-    return tuneAsItIs(narrowed ? *narrowed : kernel, options, observer, control);
+    const Stopwatch clock;
+    const std::optional<Kernel> narrowed = narrowClocks(kernel, options, observer, control);
+    if (!narrowed) return tuneAsItIs(kernel, options, observer, control);
+    TuneOptions rest = options;
+    if (const std::optional<Seconds> budget =
+            options.timeBudget ? options.timeBudget : kernel.timeBudget)
+        rest.timeBudget = std::max(*budget - clock.elapsed(), Seconds(1));
+    return tuneAsItIs(*narrowed, rest, observer, control);
 }
 
 }  // namespace hone

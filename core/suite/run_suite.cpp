@@ -27,6 +27,11 @@ Language languageFor(const std::string& device, std::span<const SuiteEntry> entr
     return chosen;
 }
 
+/// A device that has died looks like a kernel that fails, until a new worker cannot open it.
+void requireAlive(Pipeline& pipeline) {
+    pipeline.machine().ask<Measurement>(Trial{.check = false, .sampling = {.count = 0}});
+}
+
 /// What the devices' threads share.
 class SuiteRunner {
 public:
@@ -68,10 +73,15 @@ public:
                 for (const auto& [entry, job] : jobs) {
                     subject = entry->fullName + ": ";
                     progress(entry->fullName + " " + entry->variant);
-                    attempt(
-                        *entry, share,
-                        [&, &entry = entry, &job = job] { add(*entry, share, pipeline->run(job)); },
-                        open);
+                    const auto run = [&, &entry = entry, &job = job] {
+                        const Finished finished = pipeline->run(job);
+                        if (finished.measurement.status == Status::Crash) requireAlive(*pipeline);
+                        add(*entry, share, finished);
+                    };
+                    attempt(*entry, share, run, [&] {
+                        open();
+                        requireAlive(*pipeline);
+                    });
                     left.erase(left.begin());
                 }
             } catch (...) {
@@ -287,7 +297,7 @@ SuiteRun runSuite(std::span<const SuiteEntry> entries, const SuiteOptions& optio
             if (failures[at]) std::rethrow_exception(failures[at]);
         } catch (const Error& error) {
             if (run.results.empty()) throw;
-            if (runner.madeUp()) {
+            if (runner.madeUp() && dynamic_cast<const InputError*>(&error) == nullptr) {
                 observer.noted(fmt::format("The other devices did the work of {}: {}", devices[at],
                                            error.what()));
                 continue;

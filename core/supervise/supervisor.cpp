@@ -5,6 +5,7 @@
 #include "core/base/files.h"
 #include "core/base/parallel.h"
 #include "core/base/temporary_folder.h"
+#include "core/power/knob_journal.h"
 #include "core/supervise/compile_pool.h"
 #include "core/supervise/device_slot.h"
 
@@ -47,10 +48,12 @@ void tidyCache(const BinaryCache& cache) {
 
 class Supervisor {
 public:
-    explicit Supervisor(Channel& client)
-        : m_client(client), m_device(m_scratch.path() / "device", [this](const Message& message) {
-              fromDevice(message);
-          }) {
+    /// `journal` is set if its device's settings may be changed.
+    Supervisor(Channel& client, std::optional<KnobJournal>& journal)
+        : m_client(client),
+          m_journal(journal),
+          m_device(m_scratch.path() / "device",
+                   [this](const Message& message) { fromDevice(message); }) {
         tidyCache(m_cache);
     }
 
@@ -94,8 +97,7 @@ private:
                 if (m_offered.contains(file->hash)) m_cache.write(file->hash, *file->content);
                 m_offered[file->hash] = true;
             }
-            if (const auto* request = std::get_if<OpenDevice>(&message))
-                m_sharers = request->sharers;
+            if (const auto* request = std::get_if<OpenDevice>(&message)) m_request = *request;
             if (m_timesOnCpu) m_pool->setFrozen(true);
             m_device.send(message);
         }
@@ -113,20 +115,22 @@ private:
     void fromDevice(const Message& message) {
         m_client.send(message);
         if (const auto* device = std::get_if<DeviceInfo>(&message)) {
+            if (m_request.allowClockChanges) m_journal.emplace(*device);
             m_timesOnCpu = device->isCpu;
-            m_pool.emplace(*device, std::max(1U, usableCores() / m_sharers), m_cache,
+            m_pool.emplace(*device, std::max(1U, usableCores() / m_request.sharers), m_cache,
                            m_scratch.path(), [this](const Built& built) { m_client.send(built); });
         }
     }
 
     Channel& m_client;
+    std::optional<KnobJournal>& m_journal;
     TemporaryFolder m_scratch = makeScratch();
     BinaryCache m_cache{cacheFolder() / "binaries"};
     DeviceSlot m_device;
     std::optional<CompilePool> m_pool;
     /// Data files, and whether the device has them.
     std::map<Hash, bool> m_offered;
-    unsigned m_sharers = 1;
+    OpenDevice m_request;
     bool m_timesOnCpu = false;
     bool m_paused = false;
 };
@@ -137,12 +141,15 @@ void supervise(Channel& client) {
     // A kernel's crash is a result, not something to keep a core dump of.
     const rlimit noCoreDumps{0, 0};
     setrlimit(RLIMIT_CORE, &noCoreDumps);
+    std::optional<KnobJournal> journal;
     try {
-        Supervisor(client).run();
+        Supervisor(client, journal).run();
     } catch (const std::exception& error) {
         client.send(Failure::of(error));
         client.awaitSent();
     }
+    // A container or a job that ends with Hone would take the guardian with it.
+    if (journal) journal->awaitUndone();
 }
 
 }  // namespace hone

@@ -36,6 +36,23 @@ objective = ["time_ms", "energy_mj"])");
     CHECK(sandbox.tune("--configurations order.csv")["reused"] == 2);
 }
 
+TEST_CASE("what a wrong leader kept from being measured can still win", "[energy]") {
+    if (!hasHiprtc()) return;
+    AmdDouble amd;
+    amd.addNvml();
+    Sandbox sandbox;
+    AmdDouble::writeProject(
+        sandbox, "parameters = { block_size_x = [1024, 2, 1] }\nobjective = \"energy_mj\"",
+        "2 + (block_size_x == 1024)");
+    std::string project = readFile(sandbox.path() / "p.hone.toml");
+    const std::string expectation = R"(, expect = "2 * x[i]")";
+    sandbox.write("p.hone.toml", project.erase(project.find(expectation), expectation.size()));
+    sandbox.write("order.csv", "block_size_x\n1024\n2\n1\n");
+    const Json summary = sandbox.tune("--configurations order.csv");
+    CHECK(summary["counts"] == Json{{"ok", 2}, {"wrong", 1}});
+    CHECK(summary["best"]["energy_mj"] > 0);
+}
+
 TEST_CASE("a stuck energy counter gives way to the power sensor", "[energy]") {
     if (!hasHiprtc()) return;
     const AmdDouble amd;
@@ -89,9 +106,8 @@ TEST_CASE("clocks change only by permission, and are always restored", "[energy]
 
     // With the guardian gone too, the next Hone to use the device finds the journal.
     const pid_t process = startAndHold();
-    for (const int signal : {SIGSTOP, SIGKILL}) {
-        for (const pid_t each : sandbox.processes()) kill(each, signal);
-    }
+    kill(sandbox.processes("guardian").at(0), SIGKILL);
+    for (const pid_t each : sandbox.processes()) kill(each, SIGKILL);
     sandbox.finish(process);
     CHECK(changed());
     amd.setLaunchMilliseconds(0);

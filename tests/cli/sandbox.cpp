@@ -61,15 +61,19 @@ void Sandbox::copyCase(const std::string& language, const std::string& name) {
     write("p.hone.toml", project.replace(project.find(".cl\"") + 1, 2, language));
 }
 
+TempFolder& Sandbox::cache() {
+    static TempFolder folder;
+    return folder;
+}
+
 pid_t Sandbox::start(const std::string& words) {
-    // One cache serves all tests, as it does all of a user's projects.
-    static const TempFolder cache;
+    const TempFolder& shared = cache();
     const int number = ++m_commands;
     const std::string line = fmt::format("exec \"$0\" {0} >{1}.out 2>{1}.err", words, number);
     const pid_t process = fork();
     if (process == 0) {
         current_path(path());
-        setenv("XDG_CACHE_HOME", cache.path().c_str(), 1);
+        setenv("XDG_CACHE_HOME", shared.path().c_str(), 1);
         setenv("HONE_TEST_SANDBOX", path().c_str(), 1);
         execl("/bin/sh", "sh", "-c", line.c_str(), (binaryFolder() / "hone").c_str(), nullptr);
         _exit(127);

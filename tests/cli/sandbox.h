@@ -35,6 +35,9 @@ public:
     /// Copies a project of tests/cases, or makes its CUDA twin.
     void copyCase(const std::string& language, const std::string& name);
 
+    /// $XDG_CACHE_HOME. One serves all tests, as it does all of a user's projects.
+    static TempFolder& cache();
+
     /// The words are split by the shell.
     Output hone(const std::string& words);
     pid_t start(const std::string& words);

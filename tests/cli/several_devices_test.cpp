@@ -1,3 +1,4 @@
+#include "core/base/hash.h"
 #include "tests/cli/amd_double.h"
 #include "tests/cli/sandbox.h"
 
@@ -48,6 +49,38 @@ TEST_CASE("identical devices share a search, and a death costs no result") {
     CHECK(output.json()["best"]["parameters"]["block_size_x"] == 256);
     CHECK(amd.launches(victim) == 12);
     CHECK_THAT(output.err, Contains("hip:" + std::to_string(victim) + " is lost"));
+}
+
+TEST_CASE("a shared search resumes on its devices in any order", "[shared]") {
+    if (!hasHiprtc()) return;
+    const AmdDouble amd(2);
+    Sandbox sandbox;
+    AmdDouble::writeProject(sandbox, "parameters = { block_size_x = [64, 256] }");
+    sandbox.tune("--share --device hip:0 --device hip:1");
+    CHECK(sandbox.tune("--share --device hip:1 --device hip:0")["reused"] == 2);
+}
+
+TEST_CASE("a device that dies leaves its part of a shared suite to the other", "[shared]") {
+    if (!hasHiprtc()) return;
+    AmdDouble amd(2);
+    amd.setLaunchMilliseconds(20);
+    amd.killAfter(1, 2);
+    Sandbox sandbox;
+    AmdDouble::writeProject(sandbox, "");
+    const std::string project = readFile(sandbox.path() / "p.hone.toml");
+    std::string kernels = "format = 1\n";
+    for (const std::string name : {"a", "b", "c", "d"})
+        kernels +=
+            "[kernel." + name + "]\nentry = \"scale\"\n" + project.substr(project.find("source"));
+    sandbox.write("p.hone.toml", kernels);
+    // The double cannot run the kernels that measure them.
+    Sandbox::cache().write("hone/ceilings/" + hashBytes("hip AMD test double").hex() + ".json",
+                           "{}");
+    const Output output =
+        sandbox.hone("suite p.hone.toml --share --device hip:0 --device hip:1 --json");
+    INFO(output.err << output.out);
+    CHECK(output.status == 0);
+    CHECK(output.json().size() == 4);
 }
 
 TEST_CASE("a shared vote still finds the odd one out") {

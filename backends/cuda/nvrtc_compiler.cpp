@@ -8,12 +8,15 @@
 #include "backends/compile/hip_headers.h"
 #include "backends/compile/runtime_compiler.h"
 #include "backends/cuda/cubin.h"
+#include "backends/toolkits.h"
 
 namespace hone::cuda {
 namespace {
 
 constexpr int oldestNvrtc = 12;
 constexpr std::string_view namePrefix = "NVRTC ";
+/// Below the home folder.
+constexpr std::string_view pipTarget = ".local/lib/hone";
 
 struct Nvrtc {
     Library library;
@@ -33,8 +36,9 @@ Nvrtc loadNvrtc(int newestMajor) {
     }
     throw Error(fmt::format(
         "CUDA: found no NVRTC for this driver, which runs CUDA {} and older (Hone needs 12 or 13). "
-        "Install that CUDA toolkit, or point CUDA_HOME at it.",
-        newestMajor));
+        "Install that CUDA toolkit, or point CUDA_HOME at it. Without root: pip install --target "
+        "~/{} 'cuda-toolkit[nvrtc,cudart,cccl,cupti]=={}.*'",
+        newestMajor, pipTarget, std::clamp(newestMajor, oldestNvrtc, newestNvrtc)));
 }
 
 class NvrtcCompiler final : public Compiler {
@@ -84,7 +88,12 @@ std::vector<std::filesystem::path> toolkitFolders() {
     for (const char* variable : {"CUDA_HOME", "CUDA_PATH"}) {
         if (const char* folder = std::getenv(variable)) folders.emplace_back(folder);
     }
-    folders.insert(folders.end(), {HONE_CUDA_ROOT, "/usr/local/cuda"});
+    folders.insert(folders.end(), {ownToolkit("cuda"), "/usr/local/cuda", "/opt/cuda"});
+    if (const char* home = std::getenv("HOME")) {
+        // CUDA 13's packages for pip share one folder, and those of 12 have one each.
+        for (const char* part : {"cu13", "cuda_nvrtc", "cuda_runtime", "cuda_cupti"})
+            folders.push_back(std::filesystem::path(home) / pipTarget / "nvidia" / part);
+    }
     return folders;
 }
 

@@ -2,10 +2,12 @@
 
 #include <cstdlib>
 
+#include "backends/toolkits.h"
+
 namespace hone::hip {
 
 std::vector<std::filesystem::path> rocmFolders() {
-    std::vector<std::filesystem::path> folders{HONE_ROCM_ROOT, "/opt/rocm"};
+    std::vector<std::filesystem::path> folders{ownToolkit("rocm"), "/opt/rocm"};
     const char* chosen = std::getenv("ROCM_PATH");
     if (chosen != nullptr && *chosen != '\0') folders.emplace(folders.begin(), chosen);
     return folders;

@@ -7,6 +7,8 @@
 #include <fstream>
 #include <set>
 
+#include "backends/cuda/nvrtc_compiler.h"
+#include "backends/hip/rocm.h"
 #include "core/base/command.h"
 
 namespace hone::host {
@@ -17,15 +19,15 @@ struct Tool {
     const char* variable;
     const char* program;
     const char* remedy;
-    const char* usualToolkit = nullptr;
+    std::vector<std::filesystem::path> (*usualToolkits)() = nullptr;
 };
 
 constexpr std::array tools{
     Tool{"CC", "cc", "Install one (Debian: gcc), or set CC"},
     Tool{"CXX", "c++", "Install one (Debian: g++), or set CXX"},
     Tool{"FC", "gfortran", "Install it (Debian: gfortran), or set FC"},
-    Tool{"CUDA_HOME", "nvcc", "Install the CUDA toolkit, or set CUDA_HOME", HONE_CUDA_ROOT},
-    Tool{"ROCM_PATH", "hipcc", "Install ROCm, or set ROCM_PATH", "/opt/rocm"}};
+    Tool{"CUDA_HOME", "nvcc", "Install the CUDA toolkit, or set CUDA_HOME", cuda::toolkitFolders},
+    Tool{"ROCM_PATH", "hipcc", "Install ROCm, or set ROCM_PATH", hip::rocmFolders}};
 
 const Tool& toolFor(Language language, Toolchain toolchain) {
     if (toolchain != Toolchain::Default) return tools[toolchain == Toolchain::Nvcc ? 3 : 4];
@@ -54,13 +56,16 @@ Words wordsOf(std::string_view text) {
 
 Words commandOf(const Tool& tool) {
     const std::string setting = environment(tool.variable);
-    if (tool.usualToolkit == nullptr)
+    if (tool.usualToolkits == nullptr)
         return trimmed(setting).empty() ? Words{tool.program} : wordsOf(setting);
     const std::string inToolkit = fmt::format("/bin/{}", tool.program);
     if (!setting.empty() && !findProgram(setting + inToolkit).empty()) return {setting + inToolkit};
-    const std::string usual = tool.usualToolkit + inToolkit;
-    return {findProgram(tool.program).empty() && !findProgram(usual).empty() ? usual
-                                                                             : tool.program};
+    if (!findProgram(tool.program).empty()) return {tool.program};
+    for (const std::filesystem::path& toolkit : tool.usualToolkits()) {
+        std::string usual = toolkit.string() + inToolkit;
+        if (!findProgram(usual).empty()) return {usual};
+    }
+    return {tool.program};
 }
 
 /// Whether the source has a directive, header or module of "omp" or "acc".

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/base/files.h"
 #include "core/project/formats.h"
 #include "core/project/names.h"
 #include "core/project/probe_settings.h"
@@ -58,7 +59,13 @@ std::vector<std::string> kernelNames(const fs::path& file, const LoadOptions& op
 }
 
 fs::path defaultDatabase(const fs::path& file) {
-    fs::path database = file;
+    // An install may be read-only, shared by many, and replaced by the next update.
+    std::error_code unreadable;
+    const bool isInstalled =
+        fs::weakly_canonical(file, unreadable)
+            .string()
+            .starts_with(fs::weakly_canonical(resourceFolder() / "examples").string() + "/");
+    fs::path database = isInstalled ? fs::current_path() / file.filename() : file;
     database.replace_extension();
     if (database.extension() != ".hone") database += ".hone";
     return database += ".db";

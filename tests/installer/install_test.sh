@@ -43,6 +43,10 @@ hone examples stencel 2>message || status=$?
 hone tune work/stencil/stencil-opencl.hone.toml --budget 1 --constant height=64 >/dev/null
 prints ',ok,' hone export work/stencil/stencil-opencl.hone.db
 
+# Tuned in place, it keeps its results here.
+hone tune "$prefix/share/hone/examples/openmp/transpose.hone.toml" --budget 1 >/dev/null
+[[ -s transpose.hone.db ]]
+
 prints TRIAD hone suite --kernels TRIAD --dry-run
 
 # The man page and each shell's completion know every command and option that --help does.

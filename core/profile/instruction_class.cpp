@@ -42,7 +42,7 @@ std::span<const MnemonicPrefix> amdPrefixes() {
          Other},
         {"s_wait", Wait},
         {"s_barrier", Barrier},
-        {"s_sendmsg s_ttrace", Message},
+        {"s_sendmsg s_ttrace", Messaging},
         {"s_endpgm", Exit},
         {"s_branch s_cbranch s_setpc s_set_pc s_swappc s_swap_pc s_call", Branch},
         {"s_", Scalar},

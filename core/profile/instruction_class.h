@@ -26,7 +26,7 @@ enum class InstructionClass : std::uint8_t {
     Barrier,
     /// Nops and sleeps.
     Pause,
-    Message,
+    Messaging,
     Exit,
     Other,
 };

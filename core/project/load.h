@@ -27,7 +27,7 @@ Kernel loadKernel(const std::filesystem::path& file, const LoadOptions& options 
 std::vector<std::string> kernelNames(const std::filesystem::path& file,
                                      const LoadOptions& options = {});
 
-/// NAME.hone.db, beside the project.
+/// NAME.hone.db, beside the project; for an installed example, in the current folder.
 std::filesystem::path defaultDatabase(const std::filesystem::path& file);
 
 /// One of Program::options, with each "{expression}" replaced by its value.

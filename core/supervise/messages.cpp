@@ -11,17 +11,10 @@
 #include <cereal/types/vector.hpp>
 #include <sstream>
 
+#include "core/base/archived_fields.h"
 #include "core/profile/listing.h"
 
 namespace hone {
-
-// A structured binding must name every field, so a new one cannot be forgotten here.
-#define HONE_FIELDS(Type, ...)                     \
-    template <class Archive>                       \
-    void serialize(Archive& archive, Type& self) { \
-        auto& [__VA_ARGS__] = self;                \
-        archive(__VA_ARGS__);                      \
-    }
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
 // clang-format off

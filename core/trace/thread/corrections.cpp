@@ -148,7 +148,7 @@ void markAmbiguousBarrier(std::span<Instruction> code, std::span<const Instructi
         // An s_nop is the advised way to keep a barrier's time apart.
         if (code[beside].text.starts_with("s_nop") ||
             (kind != InstructionClass::Wait && kind != InstructionClass::Pause &&
-             kind != InstructionClass::Message && kind != InstructionClass::Barrier))
+             kind != InstructionClass::Messaging && kind != InstructionClass::Barrier))
             continue;
         barrier.caveat = code[beside].caveat =
             "The hardware doesn't tell a barrier's time from that of a wait or sleep beside it.";

@@ -48,7 +48,7 @@ TEST_CASE("a statistics table gives the same parts as wave files, as far as it c
     CHECK(listing.instructions[1].executions == 4);
     CHECK_THAT(listing.instructions[3].caveat, Catch::Contains("drain"));
     for (const ClassCost& sum : costByClass(listing)) {
-        if (sum.kind == InstructionClass::Message) CHECK(sum.total == 19);
+        if (sum.kind == InstructionClass::Messaging) CHECK(sum.total == 19);
     }
 }
 

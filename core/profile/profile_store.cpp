@@ -122,10 +122,11 @@ SourcePlace placeAt(const sql::Query& row, int column) {
 /// The profiles that meet an SQL condition, without their listings, sources and waves.
 std::vector<Profile> readProfileHeads(sqlite3* database, std::string_view condition) {
     std::vector<Profile> profiles;
-    sql::Query row(database,
-                   fmt::format("SELECT id, uuid, started, kernel, configuration, origin, "
-                               "device_name, result, unit FROM profiles WHERE {} ORDER BY id",
-                               condition));
+    sql::Query row(
+        database,
+        fmt::format("SELECT id, uuid, started, kernel, configuration, origin, "
+                    "device_name, result, unit FROM profiles WHERE {} ORDER BY started, id",
+                    condition));
     while (row.next()) {
         const ProfileRows rows{database, row.integer(0)};
         Profile profile{.id = rows.id,

@@ -8,6 +8,8 @@
 
 #include "core/schedule/crew.h"
 #include "core/schedule/each_device.h"
+#include "core/share/attachments.h"
+#include "core/share/git_commit.h"
 #include "core/suite/ceilings.h"
 #include "core/suite/entry_queue.h"
 #include "core/suite/suite_store.h"
@@ -186,7 +188,10 @@ private:
         }
         const std::scoped_lock lock(m_mutex);
         if (m_options.share) device.id = join(m_options.devices, "+");
-        if (!m_recorder) m_recorder.emplace(m_options.database, m_run);
+        if (const Kernel& kernel = m_entries.front().kernel; !m_recorder) {
+            m_recorder.emplace(m_options.database, m_run,
+                               gitCommitOf(kernel.projectPath.parent_path(), sourcesOf(kernel)));
+        }
         m_recorder->add(m_run.devices.emplace_back(
             SuiteDevice{device.id, device.name, device.driver, device.compiler, *ceilings}));
         m_total += entries.size();

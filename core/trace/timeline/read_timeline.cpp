@@ -23,7 +23,6 @@ const char* readByContent(TraceFile& file, TimelineBuilder& builder) {
     const std::string_view start = trimmed(file.block()).substr(0, 4096);
     if (start.empty()) throw InputError("it is empty");
     if (start.starts_with("SQLite format 3")) {
-        if (isHoneDatabase(file.path())) throw InputError("this is a Hone database, not a trace");
         readNsightSqlite(file, builder);
         return "Nsight Systems SQLite";
     }
@@ -69,6 +68,7 @@ std::shared_ptr<const Timeline> readTimeline(const std::filesystem::path& file,
         const char* format = "";
         for (double done = 0; const std::filesystem::path& part : parts) {
             culprit = part;
+            if (isHoneDatabase(part)) throw InputError("this is a Hone database, not a trace");
             TraceFile trace(part, [&](double share) {
                 builder.reportReading((done + share) / static_cast<double>(parts.size()));
             });

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <fstream>
-
 #include "core/base/text.h"
 #include "core/store/database.h"
 #include "core/trace/timeline/timeline.h"
@@ -13,10 +11,10 @@ namespace {
 
 std::vector<TimelineSummary> readSummaries(sqlite3* database) {
     std::vector<TimelineSummary> summaries;
-    sql::Query row(
-        database,
-        "SELECT id, uuid, started, origin, format, zero_ns, length_ns, events, kernels, "
-        "kernel_ns, copies, copy_ns, busy_ns, idle_ns, gpus, notes FROM timelines ORDER BY id");
+    sql::Query row(database,
+                   "SELECT id, uuid, started, origin, format, zero_ns, length_ns, events, kernels, "
+                   "kernel_ns, copies, copy_ns, busy_ns, idle_ns, gpus, notes FROM timelines ORDER "
+                   "BY started, id");
     while (row.next()) {
         summaries.push_back({.id = row.integer(0),
                              .uuid = row.text(1),
@@ -85,14 +83,14 @@ std::shared_ptr<const Timeline> openTimeline(const std::filesystem::path& databa
 bool isHoneDatabase(const std::filesystem::path& file) {
     std::error_code absent;
     if (!is_regular_file(file, absent)) return false;
-    std::string header(72, '?');
-    std::ifstream(file, std::ios::binary).read(header.data(), std::ssize(header));
-    if (!header.starts_with("SQLite format 3")) return false;
-    // A new database has its application id only in its log, until that is first written back.
-    const bool onlyInLog = header.ends_with(std::string(4, '\0')) &&
-                           file_size(file, absent) <= 65'536 &&
-                           std::filesystem::exists(file.string() + "-wal", absent);
-    return header.ends_with("Hone") || onlyInLog;
+    if (file.string().ends_with(".hone.db")) return true;
+    // Through SQLite, since closing the file in any other way drops this process's locks on it.
+    try {
+        sql::open(file, sql::Mode::Read);
+        return true;
+    } catch (const InputError& error) {
+        return error.cause().starts_with("a newer Hone");
+    }
 }
 
 }  // namespace hone

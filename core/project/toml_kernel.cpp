@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/measure/direction.h"
 #include "core/project/arguments.h"
 #include "core/project/formats.h"
 #include "core/project/geometry.h"
@@ -59,20 +60,6 @@ Configuration readDefault(const Kernel& kernel, const Node& table) {
     return configuration;
 }
 
-/// The direction that a customary name or unit implies.
-std::optional<Better> customaryDirection(const Metric& metric) {
-    static const Names lower{"time", "energy", "cost", "loss", "s", "ms", "us", "ns", "j", "mj"};
-    static const Names higher{"fitness", "flops", "gflops", "tflops"};
-    for (const std::string& word : {lowerCase(metric.unit), lowerCase(metric.name)}) {
-        if (contains(lower, word)) return Better::Lower;
-        if (contains(higher, word)) return Better::Higher;
-        for (const char* rate : {"/s", "/w", "/j", "_per_s", "_per_w", "_per_j"}) {
-            if (word.ends_with(rate)) return Better::Higher;
-        }
-    }
-    return std::nullopt;
-}
-
 UserMetric readMetric(const Node& member, const Names& known, bool isObjective) {
     UserMetric user{.metric = {.name = member.key, .label = member.key}};
     const Node* formula = &member;
@@ -87,7 +74,7 @@ UserMetric readMetric(const Node& member, const Names& known, bool isObjective) 
     user.formula = formula->expression(known);
     if (better != nullptr) {
         user.metric.better = static_cast<Better>(better->choice({"lower", "higher"}));
-    } else if (const auto direction = customaryDirection(user.metric)) {
+    } else if (const auto direction = impliedDirection(user.metric)) {
         user.metric.better = *direction;
     } else if (isObjective) {
         member.fail(

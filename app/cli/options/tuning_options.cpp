@@ -89,7 +89,7 @@ void addSpaceOptions(CLI::App& command, SpaceArguments& space) {
 
 void addReplayOptions(CLI::App& command, ReplayArguments& replay) {
     constexpr int most = 100'000;
-    command.add_option("results", replay.results, "A Kernel Tuner cache or a Hone database")
+    command.add_option("results", replay.results, "A Hone database, or another tuner's results")
         ->required();
     command.add_option("--run", replay.run, "The database's run; the largest by default");
     command.add_option("--strategy", replay.strategy, "One of: " + join(strategyNames(), ", "));

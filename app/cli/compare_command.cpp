@@ -8,6 +8,7 @@
 #include "core/base/files.h"
 #include "core/compare/comparison_formats.h"
 #include "core/compare/comparison_sheet.h"
+#include "core/report/subject.h"
 
 namespace hone::cli {
 namespace {
@@ -54,12 +55,7 @@ void requireOwnOutputs(const CompareArguments& arguments, bool json) {
         throw InputError("only one format can go to standard output");
     if (!outputs[0].empty() && outputs[0] == outputs[1])
         throw InputError("--markdown and --junit name the same file");
-    for (const std::string& output : outputs) {
-        std::error_code absent;
-        if (equivalent(arguments.base.database, output, absent) ||
-            equivalent(arguments.latest.database, output, absent))
-            throw InputError("the output would overwrite the database");
-    }
+    for (const std::string& output : outputs) refuseDatabaseAsOutput(output);
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 
 #include "app/cli/exchange_commands.h"
 #include "core/exchange/run_selection.h"
+#include "core/report/subject.h"
 
 namespace hone::cli {
 
@@ -13,9 +14,7 @@ int exportCommand(const ExportArguments& arguments) {
     const Store store(arguments.database);
     const std::vector<Run> runs =
         selectRuns(store, {arguments.run, arguments.kernel}, arguments.database);
-    std::error_code absent;
-    if (std::filesystem::equivalent(arguments.output, arguments.database, absent))
-        throw InputError("the output would overwrite the database");
+    refuseDatabaseAsOutput(arguments.output);
     for (const std::string& note :
          arguments.output.empty() ? exportRuns(store, runs, arguments.format, std::cout)
                                   : exportRuns(store, runs, arguments.format, arguments.output))

@@ -65,7 +65,7 @@ ProfilePair measureProfiles(const ProfileArguments& arguments,
         throw InputError({arguments.project.file},
                          "this is a database. Read it with --list or --show N, or name a project");
     }
-    const Kernel kernel = openKernel(arguments.project);
+    Kernel kernel = openKernel(arguments.project);
     const ProfileSubject subject = chooseSubject(kernel, arguments, database);
     ProfilePair pair{.baseline = storedBaseline(arguments, database)};
     std::optional<Configuration> other;
@@ -80,7 +80,7 @@ ProfilePair measureProfiles(const ProfileArguments& arguments,
                           {subject.device, arguments.project.allowClockChanges,
                            [](const std::string& stage) { fmt::print(stderr, "  {}\n", stage); }},
                           interruptibleControl());
-        profile.result = result;
+        if (profile.deviceName == subject.deviceName) profile.result = result;
         storeProfile(database, profile);
         fmt::print(stderr, "Stored as profile {} of {}\n", profile.id, database.string());
         return profile;

@@ -30,7 +30,7 @@ Configuration inProject(const Kernel& kernel, const Run& run, const Configuratio
     }
 }
 
-std::optional<ProfileSubject> storedSubject(const Kernel& kernel, const ProfileArguments& arguments,
+std::optional<ProfileSubject> storedSubject(Kernel& kernel, const ProfileArguments& arguments,
                                             const std::filesystem::path& database) {
     const Store store(database);
     std::vector<Run> runs = store.runs();
@@ -40,6 +40,7 @@ std::optional<ProfileSubject> storedSubject(const Kernel& kernel, const ProfileA
                                  arguments.device != run.device;
         if (run.kernel != kernel.name || run.id != arguments.run.value_or(run.id) || isElsewhere)
             continue;
+        if (!arguments.run && !arguments.result && run.strategy == "imported") continue;
         ResultTableBuilder builder(run);
         store.forEachResult(run, [&](const Result& result) { builder.put(result); });
         const ResultTable table = builder.snapshot();
@@ -53,8 +54,13 @@ std::optional<ProfileSubject> storedSubject(const Kernel& kernel, const ProfileA
         if (device.empty() && !DeviceName(run.device).place.empty() && arguments.device.empty())
             throw InputError(
                 fmt::format("run {} was on {}; name a device with --device", run.id, run.device));
+        // Its constants hold, unless others are given.
+        LoadOptions options = loadOptions(arguments.project);
+        options.constants.insert(run.replacedConstants.begin(), run.replacedConstants.end());
+        kernel = loadKernel(arguments.project.file, options);
+        const bool isSameProblem = kernel.replacedConstants == run.replacedConstants;
         return ProfileSubject{inProject(kernel, run, table.configuration(*row), origin), device,
-                              table.id(*row), origin};
+                              isSameProblem ? table.id(*row) : 0, origin, run.deviceName};
     }
     if (!arguments.run && !arguments.result) return {};
     throw InputError({database},
@@ -66,7 +72,7 @@ std::optional<ProfileSubject> storedSubject(const Kernel& kernel, const ProfileA
 
 }  // namespace
 
-ProfileSubject chooseSubject(const Kernel& kernel, const ProfileArguments& arguments,
+ProfileSubject chooseSubject(Kernel& kernel, const ProfileArguments& arguments,
                              const std::filesystem::path& database) {
     std::optional<ProfileSubject> stored;
     if (arguments.run || arguments.result || exists(database))

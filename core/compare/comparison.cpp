@@ -128,7 +128,12 @@ Comparison compareResults(const ComparedSource& base, const ComparedSource& late
     std::error_code absent;
     const bool ownHistory =
         !base.run && !latest.run && equivalent(base.database, latest.database, absent);
-    Showings before = ownHistory ? Showings() : readShowings(base, options.repeats);
+    // The spread of two values says next to nothing, and would hide any change.
+    if (options.repeats == 2) throw InputError("repeats take 3 or more runs on each side");
+    ComparedSource earlier = base;
+    if (latest.run && !base.run && equivalent(base.database, latest.database, absent))
+        earlier.before = latest.run;
+    Showings before = ownHistory ? Showings() : readShowings(earlier, options.repeats);
     Showings after = readShowings(latest, (ownHistory ? 2 : 1) * options.repeats);
     const std::string contents =
         ownHistory ? "no kernel has an earlier finished run on the same device and problem"

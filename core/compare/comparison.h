@@ -17,6 +17,8 @@ struct ComparedSource {
     std::optional<std::int64_t> run;
     /// `run` is the number of a suite run.
     bool suite = false;
+    /// Only the runs that began before this one count.
+    std::optional<std::int64_t> before;
 };
 
 struct CompareOptions {

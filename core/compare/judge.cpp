@@ -163,6 +163,9 @@ Change judgeBest(const Pairing& pairing, std::size_t comparisons, double thresho
         change.remarks.push_back(fmt::format("Run {} did not finish: its state is {}.", later->id,
                                              nameOf(later->state)));
         if (later->state == RunState::Failed) change.verdict = Verdict::Failed;
+        // The newest code has not been judged, unless that run itself was asked for.
+        if (later->uuid != pairing.after[0].uuid && change.before)
+            change.verdict = std::min(change.verdict, Verdict::Missing);
     }
     return change;
 }

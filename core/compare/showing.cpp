@@ -170,6 +170,8 @@ void addSearches(const ComparedSource& source, std::size_t depth, Showings& show
     }
     // Merging numbers runs in the order of their arrival.
     std::ranges::stable_sort(runs, {}, &Run::started);
+    if (source.before && !source.suite)
+        runs.erase(std::ranges::find(runs, *source.before, &Run::id), runs.end());
     std::ranges::reverse(runs);
     std::map<ShowingKey, std::shared_ptr<const Run>> unfinished;
     std::map<std::pair<ShowingKey, std::string>, std::size_t> taken;
@@ -227,6 +229,8 @@ void addSuites(const ComparedSource& source, std::size_t depth, Showings& showin
         if (runs.empty()) throw noSuchRun(source);
     }
     std::ranges::stable_sort(runs, {}, &SuiteRun::started);
+    if (source.before && source.suite)
+        runs.erase(std::ranges::find(runs, *source.before, &SuiteRun::id), runs.end());
     std::ranges::reverse(runs);
     std::map<std::tuple<std::string, std::string, std::string>, std::int64_t> latestRuns;
     const std::shared_ptr<sqlite3> database = sql::open(source.database, sql::Mode::Read);

@@ -41,8 +41,9 @@ std::vector<Run> selectRuns(const Store& store, const RunSelection& selection,
 
 Run fullestRun(const Store& store, std::span<const Run> runs) {
     requireRuns(runs);
-    return *std::ranges::max_element(
-        runs, {}, [&](const Run& run) { return std::pair(store.resultCount(run), run.id); });
+    return *std::ranges::max_element(runs, {}, [&](const Run& run) {
+        return std::tuple(store.resultCount(run), run.started, run.id);
+    });
 }
 
 void requireOneKernel(std::span<const Run> runs) {

@@ -73,6 +73,12 @@ std::vector<BestChoice> bestChoices(const Store& store, std::span<const Run> run
     for (const Run& run : runs) latestFirst.push_back(&run);
     std::ranges::sort(latestFirst, std::greater(),
                       [](const Run* run) { return std::tie(run->started, run->id); });
+    // Only our own runs know how the kernel is built.
+    std::ranges::stable_partition(latestFirst,
+                                  [](const Run* run) { return run->strategy != "imported"; });
+    const auto rank = [](const Run& run, const Result& result) {
+        return std::pair(run.checking == Checking::None, costOf(run, result));
+    };
     const std::set<std::string> problemNames = problemParameters(runs);
 
     std::vector<BestChoice> choices;
@@ -90,15 +96,19 @@ std::vector<BestChoice> bestChoices(const Store& store, std::span<const Run> run
             } else if (own != grounds[place->second]) {
                 outdated.insert(run->id);
             } else if (BestChoice& held = choices[place->second];
-                       costOf(*run, result) < costOf(*held.run, held.result)) {
+                       rank(*run, result) < rank(*held.run, held.result)) {
                 held = {run, result};
             }
         }
     }
     if (choices.empty()) throw InputError("no result can win, so there is no best configuration");
+    if (std::ranges::any_of(choices, [](const BestChoice& choice) {
+            return choice.run->checking == Checking::None;
+        }))
+        notes.emplace_back("Some winners come from runs whose outputs Hone did not check.");
     if (!outdated.empty()) {
         notes.push_back(fmt::format(
-            "Passed over for a later run of other files, constants or parameters, on the same "
+            "Passed over for a run of other files, constants or parameters, on the same "
             "device and problem size: run {}.",
             fmt::join(outdated, ", ")));
     }

@@ -95,6 +95,9 @@ private:
 
     void define(const std::string& name, const Value& value) {
         if (std::ranges::count(m_build.defines, name, &Define::name) > 0) return;
+        if (!isIdentifier(name) || value.text().find_first_of("\r\n") != std::string::npos ||
+            value.text().ends_with('\\'))
+            return;  // no macro can hold it
         const auto* flag = std::get_if<bool>(&value.data);
         const bool isConstant = name.find("loop_unroll_factor") != std::string::npos &&
                                 (m_language == Language::Cuda || m_language == Language::Hip);

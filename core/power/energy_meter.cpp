@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "core/measure/statistics.h"
+
 namespace hone {
 
 double energyToBeat(std::span<const std::array<double, 2>> front, double milliseconds) {
@@ -19,9 +21,12 @@ Energy EnergyMeter::measure(const Burst& burst, double toBeat, std::vector<std::
     burst();
     const Monitor::Watch watch(m_monitor);
     const Stopwatch clock;
-    for (std::uint64_t done = 0;;) {
-        done += burst();
-        const double milliseconds = 1e3 * clock.elapsed().count() / static_cast<double>(done);
+    std::vector<float> times;
+    for (Stopwatch lap;;) {
+        const auto done = static_cast<double>(burst());
+        times.push_back(static_cast<float>(1e3 * lap.lap().count() / done));
+        // Like the power, this leaves out the moments when the host failed to keep the device busy.
+        const double milliseconds = estimate(times).value;
         const std::vector<PowerPoint> points = watch.points();
         const SteadyPower power = steadyPower(points, m_period);
         const auto [watts, error] = power.watts;

@@ -139,6 +139,10 @@ SteadyPower steadyPower(std::span<const PowerPoint> points, const UpdatePeriod& 
     }
     if (!counted.settled) return {sampled.watts};
     const double gap = std::abs(counted.watts.value - sampled.watts.value);
+    // A period that was taken from a few late updates shows so, and more updates mend it.
+    constexpr double longEnough = 1.2;
+    if (gap > 0.025 * sampled.watts.value && points.back().seconds < longEnough)
+        return {{counted.watts.value, std::max(gap, 0.05 * sampled.watts.value)}};
     if (gap > 0.1 * sampled.watts.value) return {{sampled.watts.value, gap}, true, true};
     return {{counted.watts.value, std::max(counted.watts.error, gap)}, true};
 }

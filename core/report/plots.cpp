@@ -65,7 +65,7 @@ std::vector<Column> metricsToPlot(const ResultTable& table) {
     std::ranges::stable_sort(columns, {}, [&](const Column& column) {
         if (column.index == run.objective) return 0;
         if (std::ranges::count(run.otherObjectives, column.index) > 0) return 1;
-        if (column.index >= metric::BuiltinCount) return 2;
+        if (column.index == metric::Energy || column.index >= metric::BuiltinCount) return 2;
         if (column.index == metric::Registers) return 3;
         return column.index == metric::CompileTime ? 4 : 5;
     });

@@ -165,6 +165,8 @@ std::vector<Plot> plotsOfKind(Kind kind) {
 void refuseDatabaseAsOutput(const std::filesystem::path& file) {
     if (is_regular_file(file) && isHoneDatabase(file))
         throw InputError({file}, "the output would overwrite this database");
+    if (is_regular_file(file) && file.string().ends_with(".hone.toml"))
+        throw InputError({file}, "the output would overwrite this project");
 }
 
 }  // namespace hone

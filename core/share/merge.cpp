@@ -153,7 +153,14 @@ private:
                 measures.push_back(
                     fmt::format("(SELECT count(*) FROM {} WHERE {})", table.name, table.belonging));
         }
-        // Two imports of one file are the same run, and the first stands for both.
+        // Two imports of one file are the same run. The one that was told more stands for both, or
+        // else the first.
+        if (root.name == "runs") {
+            measures.insert(measures.end(),
+                            {"(SELECT total(higher_is_better) FROM metrics WHERE run = ?1)",
+                             "(SELECT total(changes_problem) FROM parameters WHERE run = ?1)",
+                             "device_name != 'unknown device'", "problem_size != '[]'"});
+        }
         measures.emplace_back("-strftime('%s', started)");
         Query row(database,
                   fmt::format("SELECT {} FROM {} WHERE id = ?1", join(measures, ", "), root.name));

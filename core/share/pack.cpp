@@ -31,8 +31,11 @@ public:
 
     void addExtra(const fs::path& path) {
         if (!exists(path)) throw InputError({path}, "there is no such file");
-        for (const fs::path& file : is_directory(path) ? filesIn(path, true) : std::vector{path})
-            m_others.insert(m_files.relative(absolute(file)));
+        for (const fs::path& file : is_directory(path) ? filesIn(path, true) : std::vector{path}) {
+            // Results are packed as results, or not at all.
+            if (file.filename().string().find(".hone.db") == std::string::npos)
+                m_others.insert(m_files.relative(absolute(file)));
+        }
     }
 
     void store(sqlite3* pack, Packed& packed) {

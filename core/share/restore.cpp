@@ -162,6 +162,10 @@ std::string repeatCommand(const Restored& restored) {
         command += " --strategy " + run.strategy;
     command += fmt::format(" --seed {}", run.seed);
     if (run.checking == Checking::None) command += " --no-check";
+    if (run.strategy == "list")
+        command += fmt::format(
+            " --configurations list.csv  # from: hone export DATABASE --run {} -o list.csv",
+            run.id);
     return command;
 }
 

@@ -46,6 +46,8 @@ def _scalar(name: str, value: np.generic, what: str) -> Table:
             for at, item in enumerate(np.ravel(value[field])):
                 fields.append(_scalar(f"{name}_{field}_{at}", item, what))
         return {"name": name, "fields": fields}
+    if value.dtype == np.uint64 and value.item() >= 2**63:
+        value = value.view(np.int64)  # the same bits, since TOML ends there
     number = value.item()
     return {
         "name": name,

@@ -62,6 +62,7 @@ def check_energy(hone: Path, name: str) -> bool:
     gap = mean / looped_millijoules(hone, project) - 1
     error = statistics.mean(run["energy_error_mj"] for run in runs) / mean
     print(f"{name}: {mean:.2f} mJ ± {error:.1%}, range {spread:.1%}, {gap:+.1%} from the loop")
+    print("   ", *(f"{energy:.2f}" for energy in energies))
     return bool(spread <= 0.03 and abs(gap) <= 0.05)
 
 

@@ -119,7 +119,7 @@ TEST_CASE_METHOD(TwoDatabases, "The latest finished run of each problem counts")
     addSearch(latest, large, {{{0}, 40}});
     const Comparison comparison = compare();
     REQUIRE(comparison.changes.size() == 2);
-    CHECK(comparison.passed() == (large.state == RunState::Stopped));
+    CHECK(!comparison.passed());
     for (const Change& change : comparison.changes) {
         CHECK(change.rise == 0);
         CHECK(change.remarks.empty() == (change.problem == "size 64x64"));

@@ -64,7 +64,8 @@ void runTrials(Channel& supervisor, const DeviceInfo& info, bool allowClockChang
         if (!trial.knobs.empty() && !allowClockChanges) {
             throw InputError(
                 "the project's parameters would change the device's clocks or power limit. Allow "
-                "that with --allow-clock-changes, or with Tune > Allow Clock Changes in the window");
+                "that with --allow-clock-changes, or with Tune > Allow Clock Changes in the "
+                "window");
         }
         Measurement measurement;
         try {

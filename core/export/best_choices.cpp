@@ -102,16 +102,16 @@ std::vector<BestChoice> bestChoices(const Store& store, std::span<const Run> run
         }
     }
     if (choices.empty()) throw InputError("no result can win, so there is no best configuration");
-    if (std::ranges::any_of(choices, [](const BestChoice& choice) {
-            return choice.run->checking == Checking::None;
-        }))
-        notes.emplace_back("Some winners come from runs whose outputs Hone did not check.");
     if (!outdated.empty()) {
         notes.push_back(fmt::format(
             "Passed over for a run of other files, constants or parameters, on the same "
             "device and problem size: run {}.",
             fmt::join(outdated, ", ")));
     }
+    if (std::ranges::any_of(choices, [](const BestChoice& choice) {
+            return choice.run->checking == Checking::None;
+        }))
+        notes.emplace_back("Some winners come from runs whose outputs Hone did not check.");
     return choices;
 }
 

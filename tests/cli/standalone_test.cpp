@@ -30,11 +30,15 @@ TEST_CASE("a stand-alone program computes what Hone does", "[standalone]") {
 TEST_CASE("the sanitizer finds a stray read that guard zones hide", "[standalone]") {
     if (!hasCuda()) return;
     Sandbox sandbox;
-    sandbox.writeProject("cu", "__kernel void k(__global float* y, __global float* x) {\n y[get_global_id(0)] = x[get_global_id(0) + shift]; }",
+    sandbox.writeProject("cu",
+                         "__kernel void k(__global float* y, __global float* x) {\n "
+                         "y[get_global_id(0)] = x[get_global_id(0) + shift]; }",
                          R"(problem_size = [256]
 parameters = { shift = [0, 1] }
 arguments = [{ name = "y", type = "float32", size = 256 }, { name = "x", type = "float32", size = 256, fill = "random" }])");
-    CHECK(sandbox.hone("sanitize p.hone.toml --tool memcheck,racecheck,initcheck,synccheck").status == 0);
+    CHECK(
+        sandbox.hone("sanitize p.hone.toml --tool memcheck,racecheck,initcheck,synccheck").status ==
+        0);
     const Output output = sandbox.hone("sanitize p.hone.toml --set shift=1");
     CHECK(output.status == 1);
     CHECK_THAT(output.out, Contains("Invalid __global__ read") && Contains("k.cl:2"));

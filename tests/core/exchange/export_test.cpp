@@ -233,5 +233,5 @@ arguments = [{ name = "x", type = "float32", fill = "absent.npy" }])toml";
           "__attribute__((unused)) constexpr int loop_unroll_factor = 1;\n"
           "#define block_size_x 96\n#define kernel_tuner 1\n-maxrregcount=192\n" +
               awkward + awkward);
-    CHECK_THAT(database.notes.at(0), Contains("grid_size_x"));
+    CHECK_THAT(database.notes.back(), Contains("grid_size_x"));
 }

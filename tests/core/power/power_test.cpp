@@ -77,7 +77,8 @@ TEST_CASE("a real A100's sensor shows its period and its plateau") {
     const std::string text = readFile(*file);
     std::vector<PowerPoint> points;
     double start = unknown;
-    for (const std::string_view line : split(trimmed(std::string_view(text).substr(text.find('\n'))), '\n')) {
+    for (const std::string_view line :
+         split(trimmed(std::string_view(text).substr(text.find('\n'))), '\n')) {
         const double seconds = std::stod(std::string(line.substr(17)));
         // The load began at 10:10:28.418 and lasted six seconds.
         if (seconds < 28.418 || seconds > 34.3) continue;

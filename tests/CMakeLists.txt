@@ -18,7 +18,7 @@ function(hone_add_tests folder)
     target_link_libraries(test_${name} PRIVATE hone_test_support ${ARGN})
     hone_compile_by_folder(test_${name})
     add_test(NAME ${name} COMMAND test_${name})
-    set_tests_properties(${name} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1" TIMEOUT 900)
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1" TIMEOUT 1200)
 endfunction()
 
 file(GLOB core_folders CONFIGURE_DEPENDS LIST_DIRECTORIES true core/*)

@@ -14,7 +14,7 @@ int devicesCommand(const DevicesArguments& arguments, bool json) {
         const Inventory there = listDevicesAt(host, interruptibleControl());
         std::ranges::copy(there.devices, std::back_inserter(inventory.devices));
         for (const std::string& missing : there.missing)
-            inventory.missing.push_back(host + ": " + missing);
+            inventory.missing.push_back(fmt::format("{}: {}", host, missing));
     }
     Json list = Json::array();
     std::vector<std::vector<std::string>> rows;

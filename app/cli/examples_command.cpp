@@ -42,6 +42,7 @@ std::string exampleList(const std::vector<Example>& examples) {
 
 std::string copiedProjectList(const std::vector<Example>& copies) {
     std::vector<std::vector<std::string>> rows;
+    rows.reserve(copies.size());
     for (const Example& copy : copies)
         rows.push_back({copy.project, std::string(labelOf(copy.language)), copy.description});
     return "The example is ready for `hone tune PROJECT`:\n" + formatTable(rows);

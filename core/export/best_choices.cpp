@@ -74,8 +74,8 @@ std::vector<BestChoice> bestChoices(const Store& store, std::span<const Run> run
     std::ranges::sort(latestFirst, std::greater(),
                       [](const Run* run) { return std::tie(run->started, run->id); });
     // Only our own runs know how the kernel is built.
-    std::ranges::stable_partition(latestFirst,
-                                  [](const Run* run) { return run->strategy != "imported"; });
+    std::stable_partition(latestFirst.begin(), latestFirst.end(),
+                          [](const Run* run) { return run->strategy != "imported"; });
     const auto rank = [](const Run& run, const Result& result) {
         return std::pair(run.checking == Checking::None, costOf(run, result));
     };

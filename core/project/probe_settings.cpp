@@ -21,9 +21,10 @@ bool hasMetric(const NameSet& names, metric::Index metric) {
 /// These, and all that their formulas lead to.
 NameSet withIngredients(const Kernel& kernel, NameSet names) {
     // A formula names only the metrics before it.
-    for (auto user = kernel.metrics.rbegin(); user != kernel.metrics.rend(); ++user) {
-        if (!names.contains(user->metric.name)) continue;
-        for (const std::string& name : user->formula.names()) names.insert(name);
+    for (std::size_t at = kernel.metrics.size(); at-- > 0;) {
+        const UserMetric& user = kernel.metrics[at];
+        if (!names.contains(user.metric.name)) continue;
+        for (const std::string& name : user.formula.names()) names.insert(name);
     }
     return names;
 }

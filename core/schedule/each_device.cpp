@@ -44,6 +44,7 @@ std::vector<std::exception_ptr> onEachDevice(const std::vector<std::string>& dev
         for (const std::size_t at : alone) attempt(at);
     };
     std::vector<std::jthread> machines;
+    machines.reserve(byPlace.size());
     for (const auto& [place, positions] : byPlace)
         machines.emplace_back(onMachine, place, positions);
     machines.clear();

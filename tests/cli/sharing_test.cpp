@@ -41,7 +41,7 @@ TEST_CASE("a project is moved, packed, merged and restored, and its result is re
     CHECK(ask("merge pack.db thère/p/p.hone.db --db all.db")["runs"] ==
           Json{{"added", 1}, {"updated", 0}, {"present", 1}});
     const Json run = ask("runs all.db")["runs"].at(0);
-    CHECK(run["label"] == "");
+    CHECK(run["label"].get<std::string>().empty());
     CHECK(run["notes"] == "a\nb");
     CHECK_THAT(sandbox.hone("runs all.db").out,
                Catch::Contains("finished") && Catch::Contains("a b"));

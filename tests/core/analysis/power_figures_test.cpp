@@ -46,6 +46,7 @@ TEST_CASE("a thinned curve keeps its peaks and its end", "[power]") {
     CHECK(rc::check([](const std::vector<std::int16_t>& values) {
         RC_PRE(!values.empty());
         std::vector<Mark> curve;
+        curve.reserve(values.size());
         for (const double value : values)
             curve.push_back({static_cast<double>(curve.size()), value});
         const auto kept = thinnedCurve(curve, {0, static_cast<double>(curve.size())}, 4);

@@ -43,7 +43,8 @@ public:
             runProgram({{"c++", "-std=c++17", "-Wall", "-Wextra", "-Wpedantic", "-Wshadow",
                          "-Wconversion", "-Werror", "main.cpp", "-o", "main"},
                         path()});
-        REQUIRE(built.err == "");
+        INFO(built.err);
+        REQUIRE(built.err.empty());
         return runProgram({{path() / "main"}}).out;
     }
 

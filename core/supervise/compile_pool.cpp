@@ -6,6 +6,7 @@
 #include <csignal>
 
 #include "core/compile/batch.h"
+#include "core/supervise/scratch.h"
 
 namespace hone {
 namespace {
@@ -16,6 +17,14 @@ constexpr double largestBatch = 32;
 constexpr Seconds slowBuild{0.2};
 constexpr Seconds longestBatch{0.8};
 constexpr Seconds shortestBatch{0.15};
+/// Linux leaves a child stopped if it is frozen and thawed while being forked, so thaws repeat.
+constexpr Seconds thawInterval{0.5};
+
+/// A compiler whose own child is killed, such as for want of memory, reports a plain error.
+bool blamesSignal(const Built& built) {
+    const std::string log = lowerCase(built.log);
+    return log.find("killed") != std::string::npos || log.find(" signal ") != std::string::npos;
+}
 
 }  // namespace
 
@@ -106,6 +115,8 @@ void CompilePool::finish(Slot& slot, std::vector<Built> results) {
     std::vector<Build> builds = std::exchange(slot.builds, {});
     const Seconds share = slot.worked() / builds.size();
     const bool failed = results.front().status != Status::Ok;
+    if (failed) requireRoom(m_scratch);
+    if (failed && blamesSignal(results.front())) results.front().status = Status::Crash;
     m_batchLimit = failed && builds.size() > 1
                        ? m_batchLimit / 2
                        : std::min(largestBatch, m_batchLimit + (failed ? 0 : 0.1));
@@ -130,6 +141,7 @@ void CompilePool::finish(Slot& slot, std::vector<Built> results) {
         built.worker = &slot - m_slots.data();
 
         if (failed && built.message.empty()) built.message = firstError(built.log);
+        built.message.resize(std::min(built.message.size(), longestLog));
         built.log.resize(std::min(built.log.size(), longestLog));
         m_deliver(built);
         built.assembly.clear();
@@ -167,7 +179,11 @@ std::optional<Seconds> CompilePool::advance() {
     for (Slot& slot : m_slots) {
         if (slot.builds.empty() && !m_queue.empty()) start(slot);
         if (slot.builds.empty()) continue;
-        const Seconds left = slot.builds.front().timeout - slot.worked();
+        Seconds left = slot.builds.front().timeout - slot.worked();
+        if (slot.frozenFor > Seconds(0)) {
+            slot.worker->signal(SIGCONT);
+            left = std::min(left, thawInterval);
+        }
         soonest = std::min(soonest.value_or(left), left);
     }
     return soonest;

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "core/supervise/scratch.h"
+
 namespace hone {
 
 DeviceSlot::DeviceSlot(std::filesystem::path scratch, std::function<void(const Message&)> deliver)
@@ -67,6 +69,9 @@ void DeviceSlot::lose(bool late) {
 }
 
 void DeviceSlot::conclude(const Measurement& measurement, bool spoilt) {
+    // A driver may write files as it loads a kernel.
+    if (measurement.status == Status::Crash || measurement.status == Status::LaunchError)
+        requireRoom(m_scratch);
     m_trials.pop_front();
     m_deadline = {};
     m_losses = 0;

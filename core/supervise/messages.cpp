@@ -105,7 +105,11 @@ std::string encode(const Message& message) {
 Message decode(std::string_view bytes) {
     std::istringstream stream{std::string(bytes)};
     Message message;
-    cereal::BinaryInputArchive{stream}(message);
+    try {
+        cereal::BinaryInputArchive{stream}(message);
+    } catch (const std::exception&) {
+        throw Error("a message from another of Hone's processes is damaged");
+    }
     return message;
 }
 

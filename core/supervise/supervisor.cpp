@@ -4,47 +4,13 @@
 
 #include "core/base/files.h"
 #include "core/base/parallel.h"
-#include "core/base/temporary_folder.h"
 #include "core/power/knob_journal.h"
 #include "core/supervise/compile_pool.h"
 #include "core/supervise/device_slot.h"
+#include "core/supervise/scratch.h"
 
 namespace hone {
 namespace {
-
-namespace fs = std::filesystem;
-
-/// Where workers may write. It is in the cache, since /tmp often may not hold programs.
-TemporaryFolder makeScratch() {
-    std::error_code ignored;
-    create_directories(cacheFolder() / "scratch", ignored);
-    try {
-        return TemporaryFolder(cacheFolder() / "scratch");
-    } catch (const Error&) {
-        return TemporaryFolder();
-    }
-}
-
-/// Once a day: bounds the cache, and removes what killed supervisors left behind.
-void tidyCache(const BinaryCache& cache) {
-    constexpr std::uintmax_t cacheBytes = std::uintmax_t{2} << 30;
-    constexpr std::chrono::hours day(24);
-    std::error_code error;
-    const auto age = [&](const fs::path& path) {
-        const auto written = last_write_time(path, error);
-        return error
-                   ? std::chrono::hours::max()
-                   : duration_cast<std::chrono::hours>(fs::file_time_type::clock::now() - written);
-    };
-    const fs::path stamp = cacheFolder() / "tidied";
-    if (age(stamp) < day) return;
-    remove(stamp, error);
-    if (!create_directory(stamp, error)) return;
-    cache.trim(cacheBytes);
-    for (const auto& entry : fs::directory_iterator(cacheFolder() / "scratch", error)) {
-        if (age(entry.path()) > 30 * day) remove_all(entry.path(), error);
-    }
-}
 
 class Supervisor {
 public:

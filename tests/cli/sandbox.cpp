@@ -67,13 +67,12 @@ TempFolder& Sandbox::cache() {
 }
 
 pid_t Sandbox::start(const std::string& words) {
-    const TempFolder& shared = cache();
     const int number = ++m_commands;
     const std::string line = fmt::format("exec \"$0\" {0} >{1}.out 2>{1}.err", words, number);
     const pid_t process = fork();
     if (process == 0) {
         current_path(path());
-        setenv("XDG_CACHE_HOME", shared.path().c_str(), 1);
+        setenv("XDG_CACHE_HOME", m_cache.c_str(), 1);
         setenv("HONE_TEST_SANDBOX", path().c_str(), 1);
         execl("/bin/sh", "sh", "-c", line.c_str(), (binaryFolder() / "hone").c_str(), nullptr);
         _exit(127);
@@ -124,6 +123,15 @@ std::vector<pid_t> Sandbox::processes(std::string_view mark) const {
         }
     }
     return found;
+}
+
+double peakMegabytes(pid_t process) {
+    std::ifstream status(fmt::format("/proc/{}/status", process));
+    double kibibytes = 0;
+    for (std::string word; status >> word;) {
+        if (word == "VmHWM:") status >> kibibytes;
+    }
+    return kibibytes * 1.024e-3;
 }
 
 bool eventually(const std::function<bool()>& condition) {

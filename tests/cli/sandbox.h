@@ -37,6 +37,8 @@ public:
 
     /// $XDG_CACHE_HOME. One serves all tests, as it does all of a user's projects.
     static TempFolder& cache();
+    /// Takes the place of that one here.
+    void useCache(const std::filesystem::path& folder) { m_cache = folder; }
 
     /// The words are split by the shell.
     Output hone(const std::string& words);
@@ -51,9 +53,13 @@ public:
 
 private:
     void writeTwin(const std::string& name);
+    std::filesystem::path m_cache = cache().path();
     int m_commands = 0;
     std::map<pid_t, int> m_running;
 };
+
+/// The most memory that a running process has held, in MB; 0 once it is gone.
+double peakMegabytes(pid_t process);
 
 /// Whether `condition` came true within a minute.
 bool eventually(const std::function<bool()>& condition);

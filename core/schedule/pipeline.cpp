@@ -142,13 +142,14 @@ std::optional<Finished> Pipeline::poll(bool mayStart) {
 }
 
 bool Pipeline::canOverlap(const Finished& finished) const {
-    // A vote needs each result before the next trial, and a new problem may wait for its reference.
+    // A vote and a front of energies need each result before the next trial, and a new problem may
+    // wait for its reference.
     const auto problem = [&](const Job& job) {
         return std::pair(job.planner,
                          problemOf(job.planner->kernel().parameters, job.plan.configuration));
     };
     return m_running.empty() && !m_ready.empty() && !m_machine.paused() &&
-           finished.measurement.status == Status::Ok &&
+           finished.measurement.status == Status::Ok && !finished.job.mayPassOverEnergy &&
            finished.job.planner->checking() != Checking::Majority &&
            problem(finished.job) == problem(m_ready.front().job);
 }

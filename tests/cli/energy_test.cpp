@@ -14,12 +14,14 @@ TEST_CASE("energy is measured only where it could reach the front", "[energy]") 
     amd.addNvml();
     amd.setLaunchMilliseconds(1);
     Sandbox sandbox;
-    // On the double's clock, 1024 blocks take twice as long as 4.
+    // On the double's clock, the second takes 100 times as long.
     AmdDouble::writeProject(sandbox, R"(parameters = { block_size_x = [1024, 1] }
+grid = ["4 if block_size_x == 1024 else 100000"]
 objective = ["time_ms", "energy_mj"])");
     sandbox.write("order.csv", "block_size_x\n1024\n1\n");
     const Json summary = sandbox.tune("--configurations order.csv");
     REQUIRE(summary["front"].size() == 1);
+    CHECK(sandbox.results().at(1)["energy_mj"].is_null());
     const Json& best = summary["best"];
     CHECK(best["power_w"].get<double>() == Approx(300).epsilon(0.1));
     CHECK(best["energy_mj"] > 270);

@@ -42,7 +42,7 @@ void DeviceTurns::restore() {
     }
 }
 
-void DeviceTurns::take(const Knobs& knobs, const std::function<void()>& work) {
+bool DeviceTurns::take(const Knobs& knobs, const std::function<void()>& work) {
     if (!knobs.empty() && !m_guardian) {
         governor();
         m_guardian.emplace(guardianRole);
@@ -50,7 +50,9 @@ void DeviceTurns::take(const Knobs& knobs, const std::function<void()>& work) {
         if (!m_guardian->channel().awaitMessage())
             throw Error("cannot start the process that restores clocks");
     }
-    flock(m_lock.get(), LOCK_EX);
+    const bool waits = flock(m_lock.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    while (waits && flock(m_lock.get(), LOCK_EX) != 0 && errno == EINTR) {
+    }
     std::exception_ptr failure;
     try {
         restore();
@@ -62,6 +64,7 @@ void DeviceTurns::take(const Knobs& knobs, const std::function<void()>& work) {
     if (!knobs.empty()) restore();
     flock(m_lock.get(), LOCK_UN);
     if (failure) std::rethrow_exception(failure);
+    return waits;
 }
 
 void guard(Channel& worker) {

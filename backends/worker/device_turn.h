@@ -14,8 +14,8 @@ public:
     explicit DeviceTurns(const DeviceInfo& device);
 
     /// Waits for the device, and does `work` with these knobs. Whatever a killed process has left
-    /// changed is undone first.
-    void take(const Knobs& knobs, const std::function<void()>& work);
+    /// changed is undone first. Returns whether it had to wait.
+    bool take(const Knobs& knobs, const std::function<void()>& work);
     /// Throws Error where the device has none.
     Governor& governor();
 

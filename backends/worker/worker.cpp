@@ -69,7 +69,9 @@ void runTrials(Channel& supervisor, const DeviceInfo& info, bool allowClockChang
         }
         Measurement measurement;
         try {
-            turns.take(trial.knobs, [&] { measurement = runner.run(trial); });
+            if (turns.take(trial.knobs, [&] { measurement = runner.run(trial); }))
+                measurement.notes.emplace_back(
+                    "Another Hone is using this device. The two take turns, so both are slower.");
         } catch (const LaunchRefused& refusal) {
             measurement = {.status = Status::LaunchError, .message = refusal.what()};
         }

@@ -11,17 +11,26 @@
 
 namespace hone {
 
-Allocation findAllocation(Language language, Control& control) {
+std::vector<std::string> allocatedPlaces(const Control& control) {
     const char* list = std::getenv("SLURM_JOB_NODELIST");
-    if (list == nullptr)
-        throw InputError("--slurm works inside an allocation; start Hone with salloc or sbatch");
-    const CommandOutput nodes = runProgram({{"scontrol", "show", "hostnames", list}});
-    if (!nodes.failure.empty()) throw Error("scontrol failed: " + nodes.err);
-    std::vector<std::future<Inventory>> inventories;
+    if (list == nullptr || *list == '\0') return {};
+    const CommandOutput nodes = runProgram(
+        {{"scontrol", "show", "hostnames"}, {}, Seconds(60), [&] { return control.stopped(); }});
+    if (!nodes.failure.empty())
+        throw Error("Slurm's scontrol failed: " + (nodes.err.empty() ? nodes.failure : nodes.err));
+    std::vector<std::string> places;
     for (const std::string_view node : split(trimmed(nodes.out), '\n'))
-        inventories.push_back(std::async(std::launch::async, listDevicesAt,
-                                         fmt::format("{}{}", slurmPrefix, node),
-                                         std::ref(control)));
+        places.push_back(std::string(slurmPrefix).append(node));
+    return places;
+}
+
+Allocation findAllocation(Language language, Control& control) {
+    std::vector<std::future<Inventory>> inventories;
+    for (const std::string& place : allocatedPlaces(control))
+        inventories.push_back(
+            std::async(std::launch::async, listDevicesAt, place, std::ref(control)));
+    if (inventories.empty())
+        throw InputError("--slurm works inside an allocation; start Hone with salloc or sbatch");
 
     Allocation allocation;
     std::vector<DeviceInfo> found;

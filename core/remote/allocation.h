@@ -14,7 +14,10 @@ struct Allocation {
     std::vector<std::string> notes;
 };
 
-/// Of the Slurm job that this process is in. Throws InputError outside one.
+/// The nodes of the Slurm job that this process is in, as "slurm:node1"; none outside a job.
+std::vector<std::string> allocatedPlaces(const Control& control);
+
+/// Of that job. Throws InputError outside one.
 Allocation findAllocation(Language language, Control& control);
 
 }  // namespace hone

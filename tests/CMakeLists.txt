@@ -32,6 +32,7 @@ add_dependencies(test_backends hone amd_double)
 add_dependencies(test_report hone)
 add_dependencies(test_cli hone amd_double)
 
+add_subdirectory(fuzz)
 add_subdirectory(python)
 add_subdirectory(sensors)
 

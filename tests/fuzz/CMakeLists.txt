@@ -1,6 +1,8 @@
 # An object library, since nothing refers to the targets, which register themselves.
 file(GLOB target_sources CONFIGURE_DEPENDS *_targets.cpp)
-add_library(hone_fuzz_targets OBJECT target.cpp ${target_sources})
+# These are taken alone, since the rest of hone_backends would only slow the fuzzer's build.
+set(backend_readers ../../backends/compile/elf_file.cpp ../../backends/compile/mangling.cpp)
+add_library(hone_fuzz_targets OBJECT target.cpp ${target_sources} ${backend_readers})
 target_link_libraries(hone_fuzz_targets PUBLIC hone_core)
 
 add_executable(test_fuzz replay_test.cpp)

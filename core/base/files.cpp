@@ -8,6 +8,7 @@
 #include <fstream>
 
 #include "core/base/descriptor.h"
+#include "core/base/text.h"
 
 namespace hone {
 namespace {
@@ -32,7 +33,13 @@ std::string readFile(const std::filesystem::path& path, const Location& namedAt)
         throw InputError(namedAt, systemError(action).what());
     }
     if (!S_ISREG(status.st_mode)) throw InputError(namedAt, action + ": it is not a plain file");
-    std::string content(status.st_size, '\0');
+    std::string content;
+    try {
+        content.resize(status.st_size);
+    } catch (const std::exception&) {
+        throw InputError(namedAt, fmt::format("{}: its {} don't fit in memory", action,
+                                              formatBytes(status.st_size)));
+    }
     std::size_t filled = 0;
     while (filled < content.size()) {
         const ssize_t got = read(file.get(), content.data() + filled, content.size() - filled);

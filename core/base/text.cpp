@@ -34,6 +34,7 @@ std::string suggestion(std::string_view typed, std::span<const std::string> cand
     std::size_t limit = typed.size() < 4 ? 2 : std::max<std::size_t>(3, typed.size() / 3 + 1);
     std::string nearest;
     for (const std::string& candidate : candidates) {
+        if (candidate.size() >= typed.size() + limit) continue;
         const std::size_t distance = editDistance(lowerCase(typed), lowerCase(candidate));
         if (distance < limit) {
             limit = distance;
@@ -85,7 +86,7 @@ Seconds parseDuration(std::string_view text, const Location& location) {
     double number = 0;
     const char* end = std::from_chars(text.data(), text.data() + text.size(), number).ptr;
     for (const auto& [unit, seconds] : units) {
-        if (unit == trimmed(text.substr(end - text.data())) && number > 0 &&
+        if (unit == trimmed(text.substr(end - text.data())) && number * seconds > 0 &&
             number * seconds <= longest) {
             return Seconds(number * seconds);
         }

@@ -13,11 +13,11 @@ constexpr std::size_t mostTokens = 2000;
 /// Operands stay within 32 bits, so that no operation can overflow.
 constexpr std::int64_t largest = std::int64_t{1} << 31;
 
-bool expand(std::span<const std::string> tokens, const KnownMacros& macros, int depth,
+/// `visited` counts names too, since macros that expand to nothing add nothing to `out`.
+bool expand(std::span<const std::string> tokens, const KnownMacros& macros, std::size_t& visited,
             Tokens& out) {
-    constexpr int deepest = 32;
     for (std::size_t at = 0; at < tokens.size(); ++at) {
-        if (depth > deepest || out.size() > mostTokens) return false;
+        if (++visited > mostTokens) return false;
         if (!isNameToken(tokens[at])) {
             out.push_back(tokens[at]);
             continue;
@@ -30,7 +30,7 @@ bool expand(std::span<const std::string> tokens, const KnownMacros& macros, int 
         if (bracketed) ++at;
         if (asksDefined || !macro->second) {
             out.emplace_back(macro->second ? "1" : "0");
-        } else if (!expand(*macro->second, macros, depth + 1, out)) {
+        } else if (!expand(*macro->second, macros, visited, out)) {
             return false;
         }
     }
@@ -117,7 +117,7 @@ private:
 std::optional<bool> evaluateCondition(std::span<const std::string> condition,
                                       const KnownMacros& macros) {
     Tokens expanded;
-    if (!expand(condition, macros, 0, expanded)) return {};
+    if (std::size_t visited = 0; !expand(condition, macros, visited, expanded)) return {};
     const Number value = ConditionParser(expanded).whole();
     return value ? std::optional(*value != 0) : std::nullopt;
 }

@@ -110,7 +110,7 @@ Outline::Outline(std::string_view source)
         if ((directive == "define" || directive == "undef") && line.size() > 2) {
             m_macros.insert(line[2]);
         }
-        if (directive == "include") {
+        if (directive.starts_with("include") || directive == "import") {
             m_opaque = true;
             m_computesInclude |= line.size() > 2 && isNameToken(line[2]);
             if (depth > 0 || !m_macros.empty()) m_includes.reset();

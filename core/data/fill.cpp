@@ -91,10 +91,13 @@ double narrowed(Number number, ScalarType type) {
 }
 
 /// The nearest value of a float type that lies strictly beyond `bound`, in `direction` (1 or -1).
+/// NaN where the type saturates before that.
 double neighbour(double bound, double direction, ScalarType type) {
-    double gap = std::numeric_limits<double>::denorm_min();
-    while (direction * (narrowed(bound + direction * gap, type) - bound) <= 0) gap *= 2;
-    return narrowed(bound + direction * gap, type);
+    for (double gap = std::numeric_limits<double>::denorm_min(); std::isfinite(gap); gap *= 2) {
+        const double beyond = narrowed(bound + direction * gap, type);
+        if (direction * (beyond - bound) > 0) return beyond;
+    }
+    return std::numeric_limits<double>::quiet_NaN();
 }
 
 [[noreturn]] void rejectRange(const Fill& fill, double low, double high, ScalarType type) {
@@ -127,7 +130,7 @@ void drawUniform(const Target& target, const Fill& fill, double low, double high
     // Rounding to the type must not carry a value out of the range.
     const double least = narrowed(low, type) >= low ? narrowed(low, type) : neighbour(low, 1, type);
     const double most = neighbour(high, -1, type);
-    if (least > most) rejectRange(fill, low, high, type);
+    if (!(least <= most)) rejectRange(fill, low, high, type);
     drawInto<double>(target, fill, [=](Stream stream, std::span<double> numbers) {
         for (double& number : numbers) {
             number = std::clamp(low + (high - low) * stream.unit(), least, most);
@@ -160,18 +163,19 @@ void drawNormal(const Target& target, const Fill& fill, double mean, double devi
     });
 }
 
-void drawAsC(const Target& target, unsigned seed) {
+void drawAsC(const Target& target, unsigned seed, bool sorted) {
     std::array<std::int32_t, 32> state{};  // the size of rand()'s own
     random_data generator{};
     initstate_r(seed, reinterpret_cast<char*>(state.data()), sizeof state, &generator);
-    std::array<double, chunkSize> numbers;
-    for (std::size_t first = 0; first < target.count; first += chunkSize) {
+    std::vector<double> numbers(sorted ? target.count : chunkSize);
+    for (std::size_t first = 0; first < target.count; first += numbers.size()) {
         for (double& number : numbers) {
             std::int32_t drawn = 0;
             random_r(&generator, &drawn);
             number = static_cast<double>(drawn) / RAND_MAX;
         }
-        storeScalars(numbers.data(), std::min(chunkSize, target.count - first), target.type,
+        if (sorted) sortInParallel(numbers);
+        storeScalars(numbers.data(), std::min(numbers.size(), target.count - first), target.type,
                      target.at(first));
     }
 }
@@ -210,7 +214,7 @@ void generate(const Fill& fill, const Scope& scope, std::string_view fileContent
         drawNormal(target, fill, fill.first.number(scope), fill.second.number(scope));
         break;
     case Fill::Kind::CRandom:
-        drawAsC(target, static_cast<unsigned>(fill.first.integer(scope)));
+        drawAsC(target, static_cast<unsigned>(fill.first.integer(scope)), fill.sorted);
         break;
     case Fill::Kind::File:
         copyFile(target, fill, fileContent);

@@ -48,7 +48,9 @@ public:
         const std::string_view description = enclosed("descr", "'\"", "'\"");
         if (description.empty()) fail("it names no type");
         const auto* code = std::ranges::find(typeCodes, description.substr(1), &TypeCode::code);
-        if (code == typeCodes.end()) fail(fmt::format("its type '{}' is no number", description));
+        if (code == typeCodes.end())
+            fail(fmt::format("its type '{}' is not one of Hone's; convert it with astype()",
+                             description));
 
         NpyArray array{.type = code->type, .shape = shape()};
         const std::size_t scalarSize = sizeOf(array.type);
@@ -78,7 +80,7 @@ private:
     }
 
     void readHeader() {
-        if (!m_rest.starts_with(magic)) fail("it was not written by numpy.save");
+        if (!isNpy(m_rest)) fail("it was not written by numpy.save");
         take(magic.size());
         const int version = static_cast<unsigned char>(take(2).front());
         if (version < 1 || version > 3) fail(fmt::format("its version, {}, is unknown", version));
@@ -107,10 +109,12 @@ private:
     }
 
     [[nodiscard]] std::vector<std::size_t> shape() const {
+        constexpr std::size_t mostAxes = 64;  // as in NumPy
         std::vector<std::size_t> extents;
         for (const std::string_view part : split(enclosed("shape", "(", ")"), ',')) {
             const std::string_view digits = trimmed(part);
             if (digits.empty()) continue;
+            if (extents.size() == mostAxes) fail(fmt::format("it has more than {} axes", mostAxes));
             if (std::from_chars(digits.begin(), digits.end(), extents.emplace_back()).ec !=
                 std::errc()) {
                 fail(fmt::format("'{}' in its shape is no length", digits));
@@ -151,16 +155,17 @@ private:
 };
 
 NpyArray asFloat32(const NpyArray& array) {
-    std::vector<double> numbers(array.bytes.size() / sizeOf(array.type));
-    loadScalars({array.type, array.bytes.data(), numbers.size()}, 0, numbers.size(),
-                numbers.data());
-    NpyArray wide{ScalarType::Float32, array.shape,
-                  std::string(numbers.size() * sizeof(float), '\0')};
-    storeScalars(numbers.data(), numbers.size(), wide.type, wide.bytes.data());
+    const std::size_t count = array.bytes.size() / sizeOf(array.type);
+    NpyArray wide{ScalarType::Float32, array.shape, std::string(count * sizeof(float), '\0')};
+    convertScalars({array.type, array.bytes.data(), count}, wide.type, wide.bytes.data());
     return wide;
 }
 
 }  // namespace
+
+bool isNpy(std::string_view content) {
+    return content.starts_with(magic);
+}
 
 NpyArray parseNpy(std::string_view content, const Location& location) {
     return NpyReader(content, location).read();

@@ -15,6 +15,8 @@ struct NpyArray {
     std::string bytes;
 };
 
+/// Whether it starts as a .npy file does.
+bool isNpy(std::string_view content);
 /// Throws InputError at `location`.
 NpyArray parseNpy(std::string_view content, const Location& location);
 std::string formatNpy(const NpyArray& array);

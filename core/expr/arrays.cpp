@@ -77,6 +77,8 @@ void evaluateElements(const Expression& expression, const Scope& scope, const Ar
                       ScalarType type, std::size_t count, void* out, const std::uint8_t* mask) {
     try {
         const Formula formula = compileChecked(expression, scope, arrays, true);
+        const std::size_t skipped = mask == nullptr ? 0 : std::count(mask, mask + count, 0);
+        requireAffordable(static_cast<double>(count - skipped) * formula.traits().reads);
         const Target target{type, static_cast<std::byte*>(out), mask};
         const auto write = formula.isFloat() ? writeBlock<double> : writeBlock<Integer>;
         parallelFor(count, taskSize(count, formula.traits().loops),

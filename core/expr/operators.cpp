@@ -3,20 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstring>
 
 namespace hone::expr {
 namespace {
 
 using List = Value::List;
-
-std::size_t weightOf(const Value& value) {
-    std::size_t weight = 1;
-    if (const auto* text = std::get_if<std::string>(&value.data)) weight += text->size();
-    if (const auto* list = std::get_if<List>(&value.data)) {
-        for (const Value& item : *list) weight += weightOf(item);
-    }
-    return weight;
-}
 
 Failure mismatch(Operator op, const Value& left, const Value& right) {
     return Failure(fmt::format("'{}' cannot combine {} and {}", spelling(op), left.typeName(),
@@ -57,7 +49,8 @@ bool contains(const Value& sequence, const Value& wanted) {
     const auto* text = std::get_if<std::string>(&sequence.data);
     const auto* part = std::get_if<std::string>(&wanted.data);
     if (text == nullptr || part == nullptr) throw mismatch(Operator::In, wanted, sequence);
-    return text->find(*part) != std::string::npos;
+    // Unlike find(), it takes linear time.
+    return memmem(text->data(), text->size(), part->data(), part->size()) != nullptr;
 }
 
 /// Both are lists, or both strings.
@@ -82,6 +75,17 @@ Value repeat(const Value& sequence, const Value& times, Meter& meter) {
 }
 
 }  // namespace
+
+std::size_t weightOf(const Value& value, std::size_t depth) {
+    if (depth > maxNesting)
+        throw Failure(fmt::format("lists cannot be nested more than {} deep", maxNesting));
+    std::size_t weight = 1;
+    if (const auto* text = std::get_if<std::string>(&value.data)) weight += text->size();
+    if (const auto* list = std::get_if<List>(&value.data)) {
+        for (const Value& item : *list) weight += weightOf(item, depth + 1);
+    }
+    return weight;
+}
 
 void Meter::chargeFor(const Value& value, std::size_t times) {
     charge(weightOf(value) * times);

@@ -27,6 +27,9 @@ Number toNumber(const Value& value, std::string_view user);
 std::int64_t toInteger(const Value& value, std::string_view user);
 Failure needsInteger(std::string_view user, const Value& given);
 
+/// All its numbers, lists and letters. Refuses lists beyond maxNesting, which names could otherwise
+/// build up until a walk overflows the stack.
+std::size_t weightOf(const Value& value, std::size_t depth = 0);
 /// The items of a list, or the bytes of a string.
 std::size_t lengthOf(const Value& sequence);
 /// Refuses a list or string beyond maxItems.

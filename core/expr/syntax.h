@@ -9,7 +9,7 @@
 namespace hone {
 namespace expr {
 
-// The language's limits, as docs/expressions.md states them.
+// The language's limits, as docs/limits.md states them.
 constexpr std::size_t maxCharacters = 100'000;
 constexpr std::size_t maxNesting = 100;
 constexpr std::size_t maxDepth = 500;

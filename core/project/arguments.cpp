@@ -36,14 +36,33 @@ std::string convert(NpyArray array, ScalarType type, const Node& name) {
     return converted;
 }
 
+/// The scalars in a .npy file or a raw one.
+std::string readScalars(const Node& name, ScalarType type, const ProjectFiles& files) {
+    const std::string extension =
+        lowerCase(std::filesystem::path(name.text()).extension().string());
+    // Text is fair input for a kernel that works on bytes.
+    if (extension == ".npz" ||
+        (sizeOf(type) > 1 && contains(Names{".csv", ".tsv", ".txt"}, extension))) {
+        name.fail(
+            fmt::format("Hone reads .npy files and raw values, not {} files; save the array "
+                        "with numpy.save",
+                        extension));
+    }
+    try {
+        std::string bytes = files.read(name.text(), name.location);
+        if (extension != ".npy" && !isNpy(bytes)) return bytes;
+        NpyArray array = parseNpy(bytes, name.location);
+        std::string().swap(bytes);
+        return convert(std::move(array), type, name);
+    } catch (const std::bad_alloc&) {
+        name.fail(fmt::format("there is too little memory to convert '{}'", name.text()));
+    }
+}
+
 bool isConstant(const Expression& expression, const Kernel& kernel) {
     return std::ranges::all_of(expression.names(), [&](const std::string& name) {
         return kernel.constants.contains(name);
     });
-}
-
-void requireNames(const Expression& expression, const Names& known) {
-    if (!expression.empty()) expression.requireNames(known);
 }
 
 /// A fill's formula may be a misspelt or misplaced "random".
@@ -120,14 +139,13 @@ void requireFilled(const Expression& statement, const Kernel& kernel, const Argu
 /// A formula may read buffers whose own fills read none.
 void checkFill(const Argument& argument, Fill Argument::*which, const Kernel& kernel, Names known) {
     const Fill& fill = argument.*which;
-    requireNames(fill.second, known);
-    if (fill.kind != Fill::Kind::Formula) return requireNames(fill.first, known);
+    fill.second.requireNames(known);
+    if (fill.kind != Fill::Kind::Formula) return fill.first.requireNames(known);
     const auto readsBuffer = [&](const Fill& other) {
-        return !other.first.empty() &&
-               std::ranges::any_of(kernel.arguments, [&](const Argument& read) {
-                   return read.kind == Argument::Kind::Buffer &&
-                          contains(other.first.names(), read.name);
-               });
+        const Names names = other.first.names();
+        return std::ranges::any_of(kernel.arguments, [&](const Argument& read) {
+            return read.kind == Argument::Kind::Buffer && contains(names, read.name);
+        });
     };
     for (const std::string& name : fill.first.names()) {
         const auto other = std::ranges::find(kernel.arguments, name, &Argument::name);
@@ -149,8 +167,8 @@ void checkExpressions(const Argument& argument, const Kernel& kernel) {
         return names;
     };
     Names known = launchNames(kernel);
-    requireNames(argument.size, known);
-    requireNames(argument.value, known);
+    argument.size.requireNames(known);
+    argument.value.requireNames(known);
 
     for (const Argument& other : kernel.arguments) {
         if (other.kind == Argument::Kind::Scalar) known.push_back(other.name);
@@ -163,10 +181,10 @@ void checkExpressions(const Argument& argument, const Kernel& kernel) {
             known.push_back(other.name);
     }
     for (const Expression* statement : {&argument.expect.first, &argument.where}) {
-        requireNames(*statement, withIndex(known));
+        statement->requireNames(withIndex(known));
         requireFilled(*statement, kernel, nullptr);
     }
-    requireNames(argument.check, known);
+    argument.check.requireNames(known);
     requireFilled(argument.check, kernel, &argument);
 }
 
@@ -193,10 +211,7 @@ Fill randomFill(const Argument& argument, Fill::Kind kind, const std::string& fi
 }
 
 Fill fileFill(Kernel& kernel, Argument& argument, const Node& name, const ProjectFiles& files) {
-    std::string bytes = files.read(name.text(), name.location);
-    if (lowerCase(name.text()).ends_with(".npy")) {
-        bytes = convert(parseNpy(bytes, name.location), argument.type.scalar, name);
-    }
+    std::string bytes = readScalars(name, argument.type.scalar, files);
     const std::size_t elementSize = sizeOf(argument.type.scalar) * argument.type.lanes;
     const auto count = static_cast<std::int64_t>(bytes.size() / elementSize);
     if (count == 0 || bytes.size() % elementSize != 0) {

@@ -1,9 +1,10 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <set>
 #include <sstream>
 #include <utility>
 
-#include "core/project/document.h"
+#include "core/project/limits.h"
 
 namespace hone {
 namespace {
@@ -44,7 +45,7 @@ public:
     bool end_array() override { return close(); }
 
     bool key(string_t& name) override {
-        if (m_open.back().find(name) != nullptr) {
+        if (!m_keys.back().insert(name).second) {
             throw InputError(here(), "'" + name + "' is given twice");
         }
         m_key = std::move(name);
@@ -72,9 +73,11 @@ private:
 
     Node make(Node::Kind kind) {
         const Node& parent = m_open.back();
-        return {.kind = kind,
-                .key = parent.kind == Node::Kind::List ? parent.key : m_key,
-                .location = here()};
+        Node node{.kind = kind,
+                  .key = parent.kind == Node::Kind::List ? parent.key : m_key,
+                  .location = here()};
+        limits::requireKeyAndDepth(node, m_open.size() - 1);
+        return node;
     }
 
     bool add(Value value) {
@@ -83,15 +86,15 @@ private:
     }
 
     bool open(Node::Kind kind) {
-        constexpr std::size_t deepest = 100;
-        if (m_open.size() > deepest) throw InputError(here(), "the JSON is nested too deeply");
         m_open.push_back(make(kind));
+        m_keys.emplace_back();
         return true;
     }
 
     bool close() {
         Node finished = std::move(m_open.back());
         m_open.pop_back();
+        m_keys.pop_back();
         m_open.back().children.push_back(std::move(finished));
         return true;
     }
@@ -102,6 +105,8 @@ private:
     std::streamoff m_counted = 0;
     std::string m_key;
     std::vector<Node> m_open;
+    /// For each open list or table, the keys so far.
+    std::vector<std::set<std::string>> m_keys;
 };
 
 }  // namespace

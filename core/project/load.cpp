@@ -4,6 +4,7 @@
 
 #include "core/base/files.h"
 #include "core/project/formats.h"
+#include "core/project/limits.h"
 #include "core/project/names.h"
 #include "core/project/probe_settings.h"
 
@@ -17,11 +18,13 @@ bool isT1(const fs::path& file) {
 }
 
 std::string readProject(const fs::path& file, const LoadOptions& options) {
-    return ProjectFiles(file, options).readText(file.filename(), {});
+    return ProjectFiles(file, options).readText(file.filename(), {}, limits::projectBytes);
 }
 
 Node parseProject(const fs::path& file, std::string_view text) {
-    return isT1(file) ? parseJson(text, file) : parseToml(text, file);
+    Node root = isT1(file) ? parseJson(text, file) : parseToml(text, file);
+    limits::requireFewKeys(root);
+    return root;
 }
 
 Names namesIn(const fs::path& file, const Node& root) {

@@ -31,7 +31,8 @@ void requireNewName(const Kernel& kernel, const std::string& name, const Node& n
     if (contains(withAxes({"i"}, "grid_size_"), name)) {
         node.fail(fmt::format("the name '{}' is reserved: Hone gives it its value", name));
     }
-    if (contains(spaceNames(kernel), name)) {
+    if (kernel.constants.contains(name) ||
+        std::ranges::count(kernel.parameters, name, &Parameter::name) > 0) {
         node.fail(fmt::format("'{}' is already the name of a constant or parameter", name));
     }
 }

@@ -5,24 +5,38 @@
 #include <algorithm>
 #include <set>
 
+#include "core/expr/evaluator.h"
+#include "core/project/limits.h"
 #include "core/project/names.h"
 
 namespace hone {
 
-void requireConstants(const Kernel& kernel, const Scope& replacements) {
-    Names names;
-    for (const auto& [name, value] : kernel.constants) names.push_back(name);
-    for (const auto& [name, value] : replacements) {
-        if (contains(names, name)) continue;
-        throw InputError({kernel.projectPath},
-                         fmt::format("there is no constant '{}'{}", name, suggestion(name, names)));
+Value ValueReader::read(const Node& node) {
+    const Expression formula = node.isText() ? node.expression() : Expression();
+    try {
+        Value value = formula.empty() ? node.literal()
+                                      : expr::evaluate(formula.root(), m_kernel.constants, m_steps);
+        if ((m_values += expr::weightOf(value)) <= limits::values) return value;
+    } catch (const expr::Failure& failure) {
+        throw formula.error(failure.what());
     }
+    node.fail(fmt::format("the constants and parameters hold more than {} values", limits::values));
 }
 
-Parameter& addParameter(Kernel& kernel, const std::string& name, const Node& values) {
-    requireNewName(kernel, name, values);
-    const Value given =
-        values.isText() ? values.expression().evaluate(kernel.constants) : values.literal();
+void ValueReader::addConstant(const Node& member, const Scope& replacements) {
+    requireNewName(m_kernel, member.key, member);
+    Value value = read(member);
+    const auto replaced = replacements.find(member.key);
+    if (replaced != replacements.end()) value = replaced->second;
+    m_kernel.constants[member.key] = std::move(value);
+}
+
+Parameter& ValueReader::addParameter(const std::string& name, const Node& values) {
+    requireNewName(m_kernel, name, values);
+    if (m_kernel.parameters.size() == limits::parameters)
+        values.fail(
+            fmt::format("a kernel cannot have more than {} parameters", limits::parameters));
+    const Value given = read(values);
     const auto* list = std::get_if<Value::List>(&given.data);
     Parameter parameter{.name = name};
     std::set<std::string> seen;
@@ -37,10 +51,10 @@ Parameter& addParameter(Kernel& kernel, const std::string& name, const Node& val
     }
     if (parameter.values.empty()) values.fail(fmt::format("'{}' has no values", name));
     if (list != nullptr && list->size() > parameter.values.size()) {
-        kernel.notes.push_back(
+        m_kernel.notes.push_back(
             fmt::format("{}repeated values of '{}' count once", values.location.prefix(), name));
     }
-    return kernel.parameters.emplace_back(std::move(parameter));
+    return m_kernel.parameters.emplace_back(std::move(parameter));
 }
 
 std::size_t parameterIndex(const Kernel& kernel, const Node& member) {
@@ -77,7 +91,13 @@ const Expression* brokenConstraint(const Kernel& kernel, const Configuration& co
     Scope scope = kernel.constants;
     bindValues(kernel.parameters, configuration, scope);
     for (const Expression& constraint : kernel.constraints) {
-        if (!constraint.holds(scope)) return &constraint;
+        try {
+            expr::Meter meter;
+            if (!expr::evaluate(constraint.root(), scope, meter).truth()) return &constraint;
+        } catch (const expr::Failure& failure) {
+            // As in a Space, which reports any other failure unless the configuration is ruled out.
+            if (failure.kind() == expr::Failure::Kind::DivisionByZero) return &constraint;
+        }
     }
     return nullptr;
 }

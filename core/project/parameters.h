@@ -1,15 +1,28 @@
 #pragma once
 
+#include "core/expr/operators.h"
 #include "core/project/document.h"
 #include "core/project/project.h"
 
 namespace hone {
 
-/// Fails, with a suggestion, where `replacements` names something that is no constant of `kernel`.
-void requireConstants(const Kernel& kernel, const Scope& replacements);
+/// Adds a kernel's constants and parameters, whose values share the limits on steps and size.
+/// A value is written out, or is an expression over the constants so far.
+class ValueReader {
+public:
+    explicit ValueReader(Kernel& kernel) : m_kernel(kernel) {}
 
-/// `values` is a list, one value, or an expression over the constants.
-Parameter& addParameter(Kernel& kernel, const std::string& name, const Node& values);
+    void addConstant(const Node& member, const Scope& replacements);
+    /// `values` gives a list or one value.
+    Parameter& addParameter(const std::string& name, const Node& values);
+
+private:
+    Value read(const Node& node);
+
+    Kernel& m_kernel;
+    expr::Meter m_steps;
+    std::size_t m_values = 0;
+};
 
 /// The position of the parameter that the key of `member` names.
 std::size_t parameterIndex(const Kernel& kernel, const Node& member);

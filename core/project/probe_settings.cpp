@@ -107,8 +107,9 @@ void readCounters(Kernel& kernel, const Node& table) {
 void readEnergy(Kernel& kernel, const Node& table) {
     NameSet named = namesOfLimits(kernel);
     named.merge(namesOfObjectives(kernel));
-    for (const UserMetric& user : kernel.metrics)
-        named.merge(withIngredients(kernel, {user.metric.name}));
+    for (const UserMetric& user : kernel.metrics) {
+        for (const std::string& name : user.formula.names()) named.insert(name);
+    }
     const bool needed = needsEnergy(named);
     const Node* given = table.find("energy");
     if (given != nullptr && given->isText()) {

@@ -23,13 +23,25 @@ std::string ProjectFiles::read(const fs::path& name, const Location& namedAt) co
     return text != nullptr ? *text : readFile(locate(name), namedAt);
 }
 
-std::string ProjectFiles::readText(const fs::path& name, const Location& namedAt) const {
+std::string ProjectFiles::readText(const fs::path& name, const Location& namedAt,
+                                   std::size_t mostBytes) const {
+    if (size(name) > mostBytes) {
+        throw InputError(namedAt, fmt::format("'{}' is larger than {}, the limit for such a file",
+                                              locate(name).string(), formatBytes(mostBytes)));
+    }
     std::string text = read(name, namedAt);
     if (text.find('\0') != std::string::npos) {
         throw InputError(namedAt, fmt::format("'{}' is not UTF-8 text; save it as UTF-8",
                                               locate(name).string()));
     }
     return text;
+}
+
+std::uintmax_t ProjectFiles::size(const fs::path& name) const {
+    if (const std::string* text = unsaved(name)) return text->size();
+    std::error_code unreadable;
+    const std::uintmax_t bytes = fs::file_size(locate(name), unreadable);
+    return unreadable ? 0 : bytes;
 }
 
 fs::path ProjectFiles::locate(const fs::path& name) const {
@@ -45,7 +57,7 @@ fs::path ProjectFiles::relative(const fs::path& name) const {
     // After a symbolic link, ".." doesn't lead where the text suggests.
     std::error_code absent;
     if (!fs::exists(file, absent) || fs::equivalent(file, folder / tidy, absent)) return tidy;
-    return fs::relative(file, folder);
+    return fs::relative(file, folder, absent);
 }
 
 fs::path ProjectFiles::absolute(const fs::path& name) const {

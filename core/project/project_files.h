@@ -14,9 +14,11 @@ public:
     /// The unsaved text, if there is any, and else the file's bytes.
     [[nodiscard]] std::string read(const std::filesystem::path& name,
                                    const Location& namedAt) const;
-    /// The same, but refuses what cannot be source code.
-    [[nodiscard]] std::string readText(const std::filesystem::path& name,
-                                       const Location& namedAt) const;
+    /// The same, but refuses what cannot be source code, and more than `mostBytes`.
+    [[nodiscard]] std::string readText(const std::filesystem::path& name, const Location& namedAt,
+                                       std::size_t mostBytes) const;
+    /// In bytes; 0 for what is no plain file.
+    [[nodiscard]] std::uintmax_t size(const std::filesystem::path& name) const;
     /// A path that the process can open, and that the user will recognise.
     [[nodiscard]] std::filesystem::path locate(const std::filesystem::path& name) const;
     /// The normal path from the project's folder.

@@ -43,9 +43,8 @@ Fill plainRandom(const Argument& argument, const Location& location) {
     return randomFill(argument, Fill::Kind::Integers, "0", limit, location);
 }
 
-}  // namespace
-
-std::optional<Fill> parseRandom(std::string_view text, const Argument& argument, const Node& node) {
+std::optional<Fill> parseDistribution(std::string_view text, const Argument& argument,
+                                      const Node& node) {
     static const std::map<std::string, Fill::Kind> distributions{
         {"uniform", Fill::Kind::Uniform},
         {"normal", Fill::Kind::Normal},
@@ -56,11 +55,6 @@ std::optional<Fill> parseRandom(std::string_view text, const Argument& argument,
     if (name == "random" && operands.empty()) return plainRandom(argument, node.location);
     if (name == "c_random" && operands.size() == 1)
         return randomFill(argument, Fill::Kind::CRandom, operands.front(), "0", node.location);
-    if (name == "sorted" && operands.size() == 1) {
-        std::optional<Fill> fill = parseRandom(operands.front(), argument, node);
-        if (fill) fill->sorted = true;
-        return fill;
-    }
     const auto found = distributions.find(name);
     if (found == distributions.end()) return std::nullopt;
     if (operands.size() != 2) {
@@ -68,6 +62,17 @@ std::optional<Fill> parseRandom(std::string_view text, const Argument& argument,
     }
     return randomFill(argument, found->second, std::string(trimmed(operands[0])),
                       std::string(trimmed(operands[1])), node.location);
+}
+
+}  // namespace
+
+std::optional<Fill> parseRandom(std::string_view text, const Argument& argument, const Node& node) {
+    const std::optional<Call> call = splitCall(text);
+    const bool sorted = call && call->name == "sorted" && call->operands.size() == 1;
+    std::optional<Fill> fill =
+        parseDistribution(sorted ? call->operands.front() : text, argument, node);
+    if (fill) fill->sorted = sorted;
+    return fill;
 }
 
 }  // namespace hone

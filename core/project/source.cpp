@@ -6,15 +6,13 @@
 #include <set>
 
 #include "core/base/files.h"
+#include "core/project/limits.h"
 #include "core/project/source_lines.h"
 
 namespace hone {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr std::size_t longestText = std::size_t{32} << 20;
-constexpr std::size_t deepestNesting = 200;
 
 bool opensCondition(const SourceLine& line) {
     return line.directive == "if" || line.directive == "ifdef" || line.directive == "ifndef";
@@ -91,7 +89,8 @@ private:
         const auto [entry, added] = m_units.try_emplace(identity);
         Unit& unit = entry->second;
         if (!added) return unit;
-        m_source.files.push_back({path.string(), m_files.readText(path, namedAt)});
+        m_source.files.push_back(
+            {path.string(), m_files.readText(path, namedAt, limits::sourceBytes)});
         parse(unit, path, m_source.files.back().content, m_files.locate(path));
         return unit;
     }
@@ -99,7 +98,7 @@ private:
     /// A header that comes with Hone. It goes by its bare name, wherever Hone is installed.
     Unit* loadOwnHeader(const std::string& name) {
         const fs::path file = resourceFolder() / "include" / name;
-        if (!name.starts_with("hone/") || !is_regular_file(file)) return nullptr;
+        if (!name.starts_with("hone/") || !m_files.exists(file)) return nullptr;
         const auto [entry, added] = m_units.try_emplace(file);
         if (added) parse(entry->second, name, readFile(file), file);
         return &entry->second;
@@ -211,10 +210,13 @@ private:
         const auto path = search(from, name, quoted);
         Unit* own = path ? nullptr : loadOwnHeader(name);
         if (!path && own == nullptr) return false;
-        if (m_source.text.size() > longestText || m_depth > deepestNesting) {
-            throw InputError(location, fmt::format("the included headers exceed {} or {} levels; "
-                                                   "give them include guards",
-                                                   formatBytes(longestText), deepestNesting));
+        if (m_source.text.size() > limits::sourceBytes || ++m_includes > limits::includes ||
+            m_depth > limits::includeDepth) {
+            throw InputError(location,
+                             fmt::format("the headers exceed {}, {} includes or {} levels; "
+                                         "give them include guards",
+                                         formatBytes(limits::sourceBytes), limits::includes,
+                                         limits::includeDepth));
         }
         Unit& header = path ? load(*path, location) : *own;
         if (certainlyIncluded(header)) return true;
@@ -233,6 +235,7 @@ private:
     std::vector<std::string>& m_notes;
     Source m_source;
     std::map<fs::path, Unit> m_units;
+    std::size_t m_includes = 0;
     std::size_t m_depth = 0;
     /// For the top level and each open branch of a condition, the guards that it has defined.
     std::vector<std::set<std::string>> m_branches{1};

@@ -1,10 +1,13 @@
 #include "core/project/source_lines.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cctype>
 
 #include "core/base/text.h"
 #include "core/project/language.h"
+#include "core/project/limits.h"
 
 namespace hone {
 namespace {
@@ -12,7 +15,8 @@ namespace {
 constexpr std::size_t none = std::string_view::npos;
 
 bool isWordLetter(char letter) {
-    return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
+    const auto code = static_cast<unsigned char>(letter);
+    return (code < 0x80 && std::isalnum(code) != 0) || letter == '_';
 }
 
 std::string withPlainLineEnds(std::string_view content) {
@@ -121,6 +125,9 @@ std::string_view leadingWord(std::string_view text) {
 
 std::vector<SourceLine> splitSourceLines(std::string_view content, const std::string& file) {
     std::string text = withPlainLineEnds(content);
+    if (static_cast<std::size_t>(std::ranges::count(text, '\n')) > limits::linesOfFile)
+        throw InputError({file},
+                         fmt::format("the file has more than {} lines", limits::linesOfFile));
     if (languageOf(file) == Language::Fortran) text = withHarmlessComments(text, isFixedForm(file));
     std::vector<SourceLine> lines;
     Location location{file, 1};

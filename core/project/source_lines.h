@@ -21,7 +21,8 @@ struct SourceLine {
     std::string operand;
 };
 
-/// Drops a byte-order mark. Throws InputError, in `file`, for a comment that is never closed.
+/// Drops a byte-order mark. Throws InputError, in `file`, for a comment that is never closed or too
+/// many lines.
 std::vector<SourceLine> splitSourceLines(std::string_view content, const std::string& file);
 
 /// Of a Fortran file, by its name.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/expr/syntax.h"
 #include "core/project/arguments.h"
 #include "core/project/formats.h"
 #include "core/project/names.h"
@@ -12,7 +13,7 @@ namespace {
 /// In Kernel Tuner's sizes, max(name) and min(name) range over all of a parameter's values.
 std::string withValueLists(std::string size, const Parameter& parameter) {
     const std::string list = Value{parameter.values}.literal();
-    for (std::size_t open = size.find('('); open != std::string::npos;
+    for (std::size_t open = size.find('('); open < std::min(size.size(), expr::maxCharacters);
          open = size.find('(', open + 1)) {
         const std::string_view text = size;
         const std::string_view before = trimmed(text.substr(0, open));
@@ -20,6 +21,7 @@ std::string withValueLists(std::string size, const Parameter& parameter) {
         if ((before.ends_with("max") || before.ends_with("min")) &&
             trimmed(operand) == parameter.name) {
             size.replace(open + 1, operand.size(), list);
+            open += list.size();
         }
     }
     return size;

@@ -35,9 +35,10 @@ void readProblemSize(Kernel& kernel, const Node* specification) {
 
 void readConfigurationSpace(Kernel& kernel, const Node& space) {
     noteUnknownKeys(kernel, space, {"TuningParameters", "Conditions"});
+    ValueReader reader(kernel);
     for (const Node& item : space.at("TuningParameters").items()) {
         noteUnknownKeys(kernel, item, {"Name", "Type", "Values", "Default"});
-        addParameter(kernel, item.at("Name").text(), item.at("Values"));
+        reader.addParameter(item.at("Name").text(), item.at("Values"));
     }
     const Names known = spaceNames(kernel);
     for (const Node& condition : space.itemsOf("Conditions")) {

@@ -185,7 +185,8 @@ private:
             node.allowKeys("'" + node.key + "'", {"file"});
             return fileFill(m_kernel, argument, node.at("file"), m_files);
         }
-        if (node.isText() && lowerCase(node.text()).ends_with(".npy")) {
+        const std::string text = node.isText() ? lowerCase(node.text()) : "";
+        if (text.ends_with(".npy") || text.ends_with(".npz")) {
             return fileFill(m_kernel, argument, node, m_files);
         }
         return formulaFill(node);

@@ -14,26 +14,31 @@
 namespace hone {
 namespace {
 
-void readConstants(Kernel& kernel, const Node& owner, const Scope& replacements) {
-    for (const Node& member : owner.membersOf("constants")) {
-        requireNewName(kernel, member.key, member);
-        Value value =
-            member.isText() ? member.expression().evaluate(kernel.constants) : member.literal();
-        const auto replaced = replacements.find(member.key);
-        if (replaced != replacements.end()) value = replaced->second;
-        kernel.constants[member.key] = std::move(value);
+void requireConstants(const Kernel& kernel, const Scope& replacements) {
+    Names names;
+    for (const auto& [name, value] : kernel.constants) names.push_back(name);
+    for (const auto& [name, value] : replacements) {
+        if (contains(names, name)) continue;
+        throw InputError({kernel.projectPath},
+                         fmt::format("there is no constant '{}'{}", name, suggestion(name, names)));
     }
 }
 
-void readSpace(Kernel& kernel, const Node& table) {
+void readSpace(Kernel& kernel, const Node& root, const Node& table, const Scope& replacements) {
+    ValueReader reader(kernel);
+    for (const Node* owner : {&root, &table}) {
+        for (const Node& member : owner->membersOf("constants"))
+            reader.addConstant(member, replacements);
+    }
+    requireConstants(kernel, replacements);
     for (const Node& member : table.membersOf("parameters")) {
         if (member.kind != Node::Kind::Table) {
-            addParameter(kernel, member.key, member);
+            reader.addParameter(member.key, member);
             continue;
         }
         member.allowKeys("a parameter", {"values", "changes_problem"});
         const Node* changes = member.find("changes_problem");
-        addParameter(kernel, member.key, member.at("values")).changesProblem =
+        reader.addParameter(member.key, member.at("values")).changesProblem =
             changes != nullptr && changes->flag();
     }
     const Names known = spaceNames(kernel);
@@ -230,12 +235,9 @@ void readTomlKernel(Kernel& kernel, const Node& root, const LoadOptions& options
         "bytes", "flops", "metrics", "objective", "limits", "comparable", "energy", "counters",
         "cache", "timing", "graph", "timeout", "compile_timeout", "search"});
     // clang-format on
-    readConstants(kernel, root, options.constants);
-    readConstants(kernel, table, options.constants);
-    requireConstants(kernel, options.constants);
     if (const Node* group = table.find("group")) kernel.group = group->text();
     for (const Node& feature : table.itemsOf("features")) kernel.features.push_back(feature.text());
-    readSpace(kernel, table);
+    readSpace(kernel, root, table, options.constants);
     if (options.spaceOnly) return;
 
     const ProjectFiles files(kernel.projectPath, options);

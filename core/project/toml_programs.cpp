@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/project/formats.h"
+#include "core/project/limits.h"
 #include "core/project/names.h"
 #include "core/project/options.h"
 #include "core/project/parameters.h"
@@ -47,7 +48,9 @@ void readGenerator(Program& program, const Kernel& kernel, const Node& table,
     for (const Node& word : command.items()) {
         requireOptionNames(word, spaceNames(kernel));
         program.generator.push_back(word.text());
-        if (word.text().starts_with('/') || !files.exists(word.text())) continue;
+        if (word.text().starts_with('/') || !files.exists(word.text()) ||
+            files.size(word.text()) > limits::sourceBytes)
+            continue;
         std::string content = files.read(word.text(), word.location);
         if (content.find('\0') == std::string::npos)
             source.files.push_back({files.relative(word.text()), std::move(content)});

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <set>
 
@@ -17,7 +18,10 @@ using space::Diagram;
 std::string Count::text() const {
     if (exact && value < 0x1p64L) return std::to_string(static_cast<std::uint64_t>(value));
     std::string rounded = fmt::format("{:.1e}", value);
-    if (value < 1e6) rounded = std::to_string(std::lround(std::stod(rounded)));
+    if (double plain = 0; value < 1e6) {
+        std::from_chars(rounded.data(), rounded.data() + rounded.size(), plain);
+        rounded = std::to_string(std::lround(plain));
+    }
     if (const std::size_t plus = rounded.find('+'); plus != std::string::npos) {
         rounded.erase(plus, rounded[plus + 1] == '0' ? 2 : 1);
     }

@@ -1,5 +1,7 @@
 #include "core/expr/blocks/formula.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <bit>
 #include <numeric>
@@ -89,6 +91,15 @@ Value Formula::runOnce() const {
     Integer whole = 0;
     whole = *run({}, &whole);
     return m_type == Type::Bool ? Value{whole != 0} : Value{whole};
+}
+
+void requireAffordable(double reads) {
+    constexpr double mostReads = 1e14;
+    if (reads <= mostReads) return;
+    throw Failure(
+        fmt::format("it takes about {:.0e} steps, and the limit is {:.0e}; a reference "
+                    "kernel or a file can give the same values",
+                    reads, mostReads));
 }
 
 std::size_t taskSize(std::size_t count, bool itemsLoop) {

@@ -69,9 +69,12 @@ public:
     struct Traits {
         Variables variables = 0;
         bool loops = false;
+        /// The operands that one lane reads, with each loop of a fixed length unrolled.
+        double reads = 1;
 
         friend Traits operator|(Traits left, Traits right) {
-            return {left.variables | right.variables, left.loops || right.loops};
+            return {left.variables | right.variables, left.loops || right.loops,
+                    left.reads + right.reads};
         }
     };
 
@@ -105,6 +108,9 @@ private:
     std::shared_ptr<const Step<Integer>> m_integers;
     std::shared_ptr<const Step<double>> m_floats;
 };
+
+/// Throws Failure where `reads` would take hours on all cores.
+void requireAffordable(double reads);
 
 /// How many of `count` items make one task. It doesn't depend on the machine, so sums don't either.
 std::size_t taskSize(std::size_t count, bool itemsLoop);

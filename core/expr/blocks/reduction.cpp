@@ -88,6 +88,14 @@ std::vector<Span> spansOf(const Loop& loop, const Frame& frame) {
     return spans;
 }
 
+/// Nothing where it varies between lanes.
+std::optional<double> fixedLength(const Loop& loop) {
+    if (!loop.start.value() || !loop.stop.value() || !loop.step.value()) return std::nullopt;
+    const double step = loop.step.value()->number();
+    const double distance = loop.stop.value()->number() - loop.start.value()->number();
+    return step == 0 ? 0 : std::max(0.0, std::ceil(distance / step));
+}
+
 /// Packs the iterations of all lanes, however ragged, into full blocks. A variable of its own tells
 /// for each iteration which lane's total it goes to.
 template <class T>
@@ -97,11 +105,13 @@ public:
         : m_fold(foldFor<T>(kind)), m_sequence(std::move(sequence)), m_ownerSlot(ownerSlot) {
         Formula::Traits inner = m_sequence.item.traits();
         Variables own = 0;
+        double iterations = 1;
         for (const Clause& clause : m_sequence.clauses) {
             if (const auto* loop = std::get_if<Loop>(&clause)) {
                 inner = inner | loop->start.traits() | loop->stop.traits() | loop->step.traits();
                 inner.loops |= own != 0;
                 own |= 1U << loop->slot;
+                iterations *= fixedLength(*loop).value_or(1);
             } else {
                 inner = inner | std::get<Formula>(clause).traits();
             }
@@ -109,9 +119,10 @@ public:
         m_needed = inner.variables | (1U << ownerSlot);
         m_outer = inner.variables & ~own;
         m_itemsLoop = inner.loops;
+        m_reads = iterations * inner.reads;
     }
 
-    [[nodiscard]] Formula::Traits traits() const { return {m_outer, true}; }
+    [[nodiscard]] Formula::Traits traits() const { return {m_outer, true, m_reads}; }
 
     const T* operator()(const Frame& frame, T* out) const {
         Block<Total> totals;
@@ -145,6 +156,7 @@ private:
 
     [[nodiscard]] Total reduceOnAllCores() const {
         const Span whole = spansOf(std::get<Loop>(m_sequence.clauses.front()), {}).front();
+        requireAffordable(m_reads);
         const auto length = static_cast<std::size_t>(whole.length);
         const std::size_t task = taskSize(length, m_itemsLoop);
         std::vector<Total> parts(length / task + 1, nothing());
@@ -245,6 +257,7 @@ private:
     /// Those that are bound outside it.
     Variables m_outer = 0;
     bool m_itemsLoop = false;
+    double m_reads = 0;
 };
 
 template <class T>

@@ -35,6 +35,7 @@ TEST_CASE("where nothing proves it, a define does make a difference") {
              "int x = a;",
              "#if a\n;\n#endif",
              "#pragma unroll a",
+             "#include_next <unseen.h>",
              "_Pragma(\"unroll a\")",
              "#define M a\nint x = M;",
              "#if __CUDA_ARCH__ > 700\nint x = a;\n#endif",
@@ -79,4 +80,12 @@ TEST_CASE("Fortran's // hides nothing, and its names ignore case") {
     CHECK_NOTHROW(outline.requireName("BLUR", "kernel", {}));
     CHECK_NOTHROW(outline.requireName("c_blur", "kernel", {}));
     CHECK_THROWS_AS(outline.requireName("sharpen", "kernel", {}), InputError);
+}
+
+TEST_CASE("macros that multiply without end leave a condition open") {
+    KnownMacros macros{{"m", Tokens()}};
+    for (std::string name = "m"; name.size() < 30; name += 'm')
+        macros[name + 'm'] = Tokens(9, name);
+    CHECK(evaluateCondition(Tokens{"1", "mm"}, macros) == true);
+    CHECK_FALSE(evaluateCondition(Tokens{"1", std::string(30, 'm')}, macros).has_value());
 }

@@ -88,7 +88,18 @@ TEST_CASE("a formula sees the index and the scope") {
           std::vector<double>{0, 5, 10});
 }
 
+TEST_CASE("the C library's numbers can be sorted too") {
+    Fill fill = recipe(Kind::CRandom, "4793", "0");
+    auto numbers = drawn(fill, ScalarType::Float64);
+    std::ranges::sort(numbers);
+    fill.sorted = true;
+    CHECK(drawn(fill, ScalarType::Float64) == numbers);
+}
+
 TEST_CASE("impossible fills are refused") {
+    CHECK_THROWS_AS(drawn(recipe(Kind::Uniform, "500", "600"), ScalarType::Float8E4M3), InputError);
+    CHECK_THROWS_AS(drawn(recipe(Kind::Uniform, "-600", "-500"), ScalarType::Float8E4M3),
+                    InputError);
     CHECK_THROWS_AS(drawn(recipe(Kind::Uniform, "1", "1"), ScalarType::Float32), InputError);
     CHECK_THROWS_AS(drawn(recipe(Kind::Uniform, "0", "1e9"), ScalarType::Float16), InputError);
     CHECK_THROWS_AS(drawn(recipe(Kind::Integers, "0", "257"), ScalarType::UInt8), InputError);

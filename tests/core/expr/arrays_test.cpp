@@ -79,6 +79,13 @@ TEST_CASE("errors name their cause and the first element") {
     CHECK_THROWS_WITH(over("x[i]"), Contains("unknown name 'i'"));
 }
 
+TEST_CASE("what would take hours is refused at once") {
+    CHECK_THROWS_WITH(elements("sum(i + j for j in range(10**10))", 100'000),
+                      Contains("e+15 steps"));
+    CHECK_THROWS_WITH(over("sum(x[0] * j * k for j in range(10**8) for k in range(10**8))"),
+                      Contains("the limit is 1e+14"));
+}
+
 TEST_CASE("whole buffers reduce to one value") {
     CHECK(over("sum(x) / len(x)") == "2.875");
     CHECK(over("all(x) and not all(r) and 3 in c") == "True");

@@ -129,6 +129,21 @@ TEST_CASE_METHOD(Project,
     CHECK_THROWS_WITH(buffer("type = 'double', fill = {file = 'raw.bin'}"), Contains("4 bytes"));
 }
 
+TEST_CASE_METHOD(Project, "a file of another format is never taken for raw values") {
+    write("renamed.dat", npyOf({1, 2}));
+    CHECK(buffer("type = 'float', fill = {file = 'renamed.dat'}").size.integer({}) == 2);
+    write("x.csv", "1,2\n");
+    CHECK(buffer("type = 'char', fill = {file = 'x.csv'}").size.integer({}) == 4);
+    CHECK_THROWS_WITH(buffer("type = 'float', fill = {file = 'x.csv'}"),
+                      Contains("not .csv files"));
+    CHECK_THROWS_WITH(buffer("type = 'char', fill = 'x.npz'"), Contains("not .npz files"));
+}
+
+TEST_CASE_METHOD(Project, "a default that makes a constraint divide by zero breaks it") {
+    CHECK_THAT(refusal(with("parameters.a = [0, 2]\nconstraints = '4 % a == 0'\ndefault.a = 0")),
+               Contains("(a=0) breaks the constraint"));
+}
+
 TEST_CASE_METHOD(Project, "metrics and settings are read") {
     const Kernel kernel = load(R"(objective = "rate"
         cache = "warm"

@@ -1,8 +1,6 @@
 #include "core/share/attachments.h"
 
-#include <fmt/core.h>
 #include <xxhash.h>
-#include <zlib.h>
 
 #include <algorithm>
 #include <fstream>
@@ -10,6 +8,7 @@
 
 #include "core/base/files.h"
 #include "core/project/arguments.h"
+#include "core/share/contents.h"
 #include "core/share/portability.h"
 #include "core/store/database.h"
 
@@ -18,8 +17,6 @@ namespace {
 
 constexpr std::array<std::string_view, 5> attachmentKinds{"source", "data", "portable", "folder",
                                                           "home"};
-/// Follows the hash in the key of compressed content.
-constexpr const char* compressedSuffix = ".zlib";
 
 /// As hashBytes(), without holding the file.
 Hash hashLargeFile(const std::filesystem::path& path) {
@@ -33,34 +30,6 @@ Hash hashLargeFile(const std::filesystem::path& path) {
     if (!file.eof()) throw InputError(systemError("cannot read '" + path.string() + "'").what());
     const XXH128_hash_t hash = XXH3_128bits_digest(state.get());
     return {hash.high64, hash.low64};
-}
-
-std::optional<std::string> halved(std::string_view bytes) {
-    std::string packed(bytes.size() / 2, '\0');
-    uLongf size = packed.size();
-    if (compress2(reinterpret_cast<Bytef*>(packed.data()), &size,
-                  reinterpret_cast<const Bytef*>(bytes.data()), bytes.size(), Z_BEST_SPEED) != Z_OK)
-        return {};
-    packed.resize(size);
-    return packed;
-}
-
-/// Returns its key.
-std::string storeContent(sqlite3* database, const Attachment& attachment) {
-    sql::Query known(database, "SELECT hash FROM contents WHERE hash IN (?1, ?1 || ?2)");
-    if (known.with(attachment.hash, std::string_view(compressedSuffix)).next())
-        return known.text(0);
-    // A sample spares random numbers the attempt, which is slowest on them.
-    constexpr std::size_t sample = 1 << 16;
-    const std::string_view bytes = attachment.content.value();
-    const bool promising = bytes.size() > sample &&
-                           halved(bytes.substr((bytes.size() - sample) / 2, sample)).has_value();
-    const std::optional<std::string> packed = promising ? halved(bytes) : std::nullopt;
-    std::string key = attachment.hash + (packed ? compressedSuffix : "");
-    sql::Query(database, "INSERT INTO contents VALUES (?, ?)")
-        .with(key, sql::Blob{packed ? *packed : bytes})
-        .next();
-    return key;
 }
 
 /// A job may wait in a queue, and the kernel holds its data only in converted form.
@@ -127,29 +96,18 @@ Attachment attachFile(const std::filesystem::path& folder, const std::string& pa
 void storeAttachment(sqlite3* database, sql::Query& insert, const Attachment& attachment) {
     insert.add(attachmentKinds.at(static_cast<std::size_t>(attachment.kind)));
     insert.add(attachment.path).add(attachment.bytes).add(attachment.hash);
-    (attachment.content ? insert.add(storeContent(database, attachment)) : insert.add(NAN)).next();
+    if (attachment.content) {
+        insert.add(storeContent(database, attachment.hash, *attachment.content));
+    } else {
+        insert.add(NAN);
+    }
+    insert.next();
 }
 
 Attachment loadAttachment(sqlite3* database, const sql::Query& row) {
-    Attachment attachment{sql::fromName<Attachment::Kind>(attachmentKinds, row.view(0)),
-                          row.text(1), static_cast<std::uint64_t>(row.integer(2)), row.text(3)};
-    sql::Query stored(database,
-                      "SELECT hash = ?1, content FROM contents WHERE hash IN (?1, ?1 || ?2)");
-    if (!stored.with(attachment.hash, std::string_view(compressedSuffix)).next()) return attachment;
-    const std::string_view bytes = stored.view(1);
-    std::string& content = attachment.content.emplace();
-    if (stored.integer(0) != 0) {
-        content = bytes;
-    } else {
-        content.resize(std::min(attachment.bytes, largestAttachment));
-        uLongf size = content.size();
-        uncompress(reinterpret_cast<Bytef*>(content.data()), &size,
-                   reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
-    }
-    if (hashBytes(content).hex() != attachment.hash)
-        throw InputError(
-            fmt::format("the database is damaged: '{}' is not as it was stored", attachment.path));
-    return attachment;
+    return {row.word<Attachment::Kind>(0, attachmentKinds), row.text(1),
+            static_cast<std::uint64_t>(row.integer(2)), row.text(3),
+            loadContent(database, row.text(3), row.text(1))};
 }
 
 void attachToRun(const std::filesystem::path& database, std::int64_t run, const Kernel& kernel,

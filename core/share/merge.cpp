@@ -8,11 +8,14 @@
 #include <unordered_map>
 
 #include "core/base/text.h"
+#include "core/profile/profile_store.h"
 #include "core/schedule/control.h"
+#include "core/share/contents.h"
 #include "core/share/tables.h"
 #include "core/store/database.h"
 #include "core/store/schema/schema.h"
 #include "core/store/store.h"
+#include "core/suite/suite_store.h"
 
 namespace hone {
 namespace {
@@ -45,48 +48,12 @@ std::string joinRemarks(const std::string& ours, const std::string& theirs,
     return parts.empty() ? std::max(ours, theirs) : fmt::to_string(fmt::join(parts, separator));
 }
 
-/// Unlike Query, it passes values from one database to another without knowing their types.
-class Statement {
-public:
-    /// Whatever fails is the fault of `blamed`, unless it is the disk or a lock.
-    Statement(sqlite3* database, const std::string& text, const Location& blamed)
-        : m_database(database), m_blamed(blamed), m_handle(nullptr, sqlite3_finalize) {
-        sqlite3_stmt* handle = nullptr;
-        check(sqlite3_prepare_v2(database, text.c_str(), -1, &handle, nullptr));
-        m_handle.reset(handle);
-    }
-
-    [[nodiscard]] sqlite3_stmt* get() const { return m_handle.get(); }
-
-    /// After its last row it is ready to run again.
-    bool next() {
-        const int code = sqlite3_step(get());
-        if (code == SQLITE_ROW) return true;
-        check(sqlite3_reset(get()));
-        return false;
-    }
-
-private:
-    void check(int code) const {
-        if (code == SQLITE_OK) return;
-        const std::string cause = sqlite3_errmsg(m_database);
-        if (code == SQLITE_FULL || code == SQLITE_IOERR || code == SQLITE_BUSY)
-            throw Error(Location{sqlite3_db_filename(m_database, "main")}.prefix() + cause);
-        throw InputError(m_blamed, "it cannot be merged: " + cause);
-    }
-
-    sqlite3* m_database;
-    const Location& m_blamed;
-    std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> m_handle;
-};
-
 /// Merges one source, within the target's transaction.
 class Merger {
 public:
     Merger(const std::vector<Table>& tables, const std::filesystem::path& source, sqlite3* target,
            const std::function<bool()>& cancelled)
         : m_tables(tables),
-          m_file{source.string()},
           m_source(sql::open(source, sql::Mode::Read)),
           m_target(target),
           m_cancelled(cancelled),
@@ -205,14 +172,10 @@ private:
     void copyRows(const Table& table, std::int64_t root) {
         const std::string columns = join(table.columns, ", ");
         const int count = static_cast<int>(table.columns.size());
-        Statement from(m_source.get(),
-                       fmt::format("SELECT {} FROM {} WHERE {} ORDER BY rowid", columns, table.name,
-                                   table.belonging),
-                       m_file);
-        Statement to(m_target,
-                     fmt::format("INSERT INTO {} ({}) VALUES ({})", table.name, columns,
-                                 sql::placeholders(count)),
-                     m_file);
+        Query from(m_source.get(), fmt::format("SELECT {} FROM {} WHERE {} ORDER BY rowid", columns,
+                                               table.name, table.belonging));
+        Query to(m_target, fmt::format("INSERT INTO {} ({}) VALUES ({})", table.name, columns,
+                                       sql::placeholders(count)));
         // For each column that holds an id, what that becomes here.
         std::vector<const Ids*> renumbering(count);
         std::vector<int> hashes;
@@ -223,43 +186,50 @@ private:
         Ids* own = table.has("id") ? &m_ids[table.name] : nullptr;
         if (own != nullptr) renumbering.back() = own;
 
-        sqlite3_bind_int64(from.get(), 1, root);
-        while (from.next()) {
+        for (from.with(root); from.next();) {
             if (m_rows++ % 256 == 0 && m_cancelled && m_cancelled()) throw Stopped();
+            to.restart();
             for (int at = 0; at < count; ++at) {
-                sqlite3_value* value = sqlite3_column_value(from.get(), at);
                 const Ids* ids = renumbering[at];
                 if (ids == nullptr) {
-                    sqlite3_bind_value(to.get(), at + 1, value);
-                } else if (const auto id = ids->find(sqlite3_value_int64(value));
-                           id != ids->end()) {
-                    sqlite3_bind_int64(to.get(), at + 1, id->second);
+                    to.add(Query::Column{from, at});
+                } else if (const auto id = ids->find(from.integer(at)); id != ids->end()) {
+                    to.add(id->second);
                 } else {
-                    sqlite3_bind_null(to.get(), at + 1);
+                    to.add(NAN);
                 }
             }
-            to.next();
+            insert(to, from);
             if (own != nullptr)
-                (*own)[sqlite3_column_int64(from.get(), count - 1)] =
-                    sqlite3_last_insert_rowid(m_target);
+                (*own)[from.integer(count - 1)] = sqlite3_last_insert_rowid(m_target);
             for (const int column : hashes) {
-                if (const unsigned char* hash = sqlite3_column_text(from.get(), column))
-                    copyContent(reinterpret_cast<const char*>(hash));
+                if (!from.view(column).empty()) copyContent(from.view(column));
             }
         }
     }
 
-    void copyContent(std::string_view hash) {
-        const bool present = m_hasContent.with(hash).next();
+    /// A row that breaks the schema's rules is the source's fault.
+    void insert(Query& to, const Query& from) const {
+        try {
+            to.next();
+        } catch (const InputError&) {
+            if (sqlite3_errcode(m_target) == SQLITE_CONSTRAINT)
+                from.damaged(sqlite3_errmsg(m_target));
+            throw;
+        }
+    }
+
+    void copyContent(std::string_view key) {
+        const bool present = m_hasContent.with(key).next();
         m_hasContent.restart();
         if (present) return;
-        if (!m_readContent.with(hash).next())
-            throw InputError(m_file, "the database is damaged: a file's content is missing");
-        m_addContent.with(hash, sql::Blob{m_readContent.view(0)}).next();
+        // All later runs with this file would share a spoilt copy.
+        if (!m_readContent.with(key).next() || !unpackContent(key, m_readContent.view(0)))
+            m_readContent.damaged("a file's content is missing, or not as it was stored");
+        m_addContent.with(key, Query::Column{m_readContent, 0}).next();
     }
 
     const std::vector<Table>& m_tables;
-    Location m_file;
     std::shared_ptr<sqlite3> m_source;
     sqlite3* m_target;
     const std::function<bool()>& m_cancelled;
@@ -271,19 +241,24 @@ private:
     std::size_t m_rows = 0;
 };
 
-/// A run that cannot be read would keep all the target's from being listed.
+/// A row that cannot be read would keep the target's own from being listed or exported.
 void requireMergeable(const std::filesystem::path& source, const std::vector<Table>& tables) {
-    const Location file{source.string()};
     const std::shared_ptr<sqlite3> database = sql::open(source, sql::Mode::Read);
     for (const Table& table : tables) {
-        const Statement compiles(
-            database.get(), fmt::format("SELECT {} FROM {}", join(table.columns, ", "), table.name),
-            file);
+        const Query compiles(database.get(), fmt::format("SELECT {} FROM {}",
+                                                         join(table.columns, ", "), table.name));
     }
+    const Store store(source);
+    for (const Run& run : store.runs()) store.forEachResult(run, [](const Result&) {});
+    Query detail(database.get(),
+                 "SELECT message, log, samples_ms, steps, counters FROM details "
+                 "WHERE steps != '[]' OR counters != '{}'");
+    while (detail.next()) sql::readDetail(detail, 0);
+    listProfiles(source);
     try {
-        static_cast<void>(Store(source).runs());
+        readSuiteRuns(source);
     } catch (const InputError& error) {
-        throw InputError(file, error.cause());
+        throw InputError({source}, error.cause());
     }
 }
 

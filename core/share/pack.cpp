@@ -1,6 +1,7 @@
 #include "core/share/pack.h"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <set>
@@ -111,15 +112,20 @@ private:
 }  // namespace
 
 Packed packProject(const fs::path& project, const fs::path& output, const PackOptions& options) {
-    if (exists(symlink_status(output)))
-        throw InputError({output}, "this file exists; remove it or choose another name");
+    // SQLite would play an earlier database's log or journal into the pack.
+    for (const char* suffix : {"", "-wal", "-journal"}) {
+        if (const fs::path file = output.string() + suffix; exists(symlink_status(file)))
+            throw InputError({file}, "this file exists; remove it or choose another name");
+    }
     const fs::path folder = absolute(output).parent_path();
     if (!is_directory(folder)) throw InputError({output}, "its folder doesn't exist");
+    if (access(folder.c_str(), W_OK) != 0)
+        throw InputError({output}, systemError("cannot write to its folder").what());
     PackList list(project);
     for (const fs::path& extra : options.extras) list.addExtra(extra);
 
     const TemporaryFolder scratch(folder);
-    const fs::path draft = scratch.path() / "pack";
+    const fs::path draft = scratch.path() / output.filename();
     const fs::path results = options.database.empty() ? defaultDatabase(project) : options.database;
     Packed packed;
     if (options.results && (!options.database.empty() || exists(results)))

@@ -43,8 +43,9 @@ bool Table::has(const std::string& column) const {
 std::vector<Table> describeTables(const std::string& statements) {
     // A real file may also hold tables of the user's.
     sqlite3* handle = nullptr;
-    sqlite3_open(":memory:", &handle);
+    const int code = sqlite3_open(":memory:", &handle);
     const std::shared_ptr<sqlite3> empty(handle, sqlite3_close_v2);
+    if (code != SQLITE_OK) throw Error(sqlite3_errstr(code));
     execute(handle, statements);
     std::vector<Table> tables;
     Query column(handle,
@@ -52,7 +53,7 @@ std::vector<Table> describeTables(const std::string& statements) {
                  "pragma_foreign_key_list(?1) ON \"from\" = name ORDER BY name = 'id', cid");
     for (Query row(handle,
                    "SELECT name FROM sqlite_master WHERE type = 'table' AND "
-                   "name NOT IN ('contents', 'packed_files') ORDER BY rowid");
+                   "name NOT IN ('contents', 'packed_files', 'sqlite_sequence') ORDER BY rowid");
          row.next();) {
         Table table{.name = row.text(0)};
         for (column.with(table.name); column.next(); table.columns.push_back(column.text(0))) {

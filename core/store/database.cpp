@@ -7,12 +7,8 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <charconv>
-#include <cmath>
 #include <cstdlib>
-#include <nlohmann/json.hpp>
 
-#include "core/store/journal.h"
 #include "core/store/schema/schema.h"
 
 namespace hone::sql {
@@ -110,8 +106,10 @@ std::shared_ptr<sqlite3> connectTo(const std::string& uri, Mode mode, const Loca
     std::shared_ptr<sqlite3> database(handle,
                                       [patience](sqlite3* open) { sqlite3_close_v2(open); });
     if (code != SQLITE_OK) {
-        errno = sqlite3_system_errno(handle);
-        throw InputError(location, systemError("cannot open this database").what());
+        const int cause = sqlite3_system_errno(handle);
+        throw InputError(location, "cannot open this database: " +
+                                       (cause != 0 ? std::generic_category().message(cause)
+                                                   : sqlite3_errstr(code)));
     }
     return database;
 }
@@ -129,16 +127,63 @@ bool leaveLog(sqlite3* database, const Location& location) {
     return true;
 }
 
-/// Appends the numbers of a JSON array such as "[1,null,2.5]". This is the inner loop of a scan.
-template <class Number>
-void readNumbers(std::string_view text, std::vector<Number>& numbers) {
-    const char* end = text.data() + text.size();
-    for (const char* at = text.data(); end - at > 2;) {
-        Number number = std::numeric_limits<Number>::quiet_NaN();
-        at = std::from_chars(at + 1, end, number).ptr;
-        while (at < end && *at != ',') ++at;
-        numbers.push_back(number);
+/// False where SQLite cannot make the files beside a log, as on a full disk.
+bool canShareLog(sqlite3* database) {
+    sqlite3_exec(database, "SELECT count(*) FROM sqlite_master", nullptr, nullptr, nullptr);
+    const int code = sqlite3_extended_errcode(database);
+    return code != SQLITE_IOERR_SHMOPEN && code != SQLITE_IOERR_SHMSIZE && code != SQLITE_CANTOPEN;
+}
+
+bool hasSideFile(const std::filesystem::path& path, const char* suffix) {
+    return access((path.string() + suffix).c_str(), F_OK) == 0;
+}
+
+/// Reads a file and its log without writing a byte. With no shared memory there is no writer, and
+/// nothing holds back one that comes later.
+std::shared_ptr<sqlite3> connectWithoutLocks(const std::filesystem::path& path,
+                                             const Location& location,
+                                             const std::shared_ptr<Patience>& patience) {
+    const bool hasLog = hasSideFile(path, "-wal");
+    std::shared_ptr<sqlite3> database =
+        connectTo(uriOf(path) + (hasLog ? "?mode=ro&vfs=unix-none" : "?immutable=1"), Mode::Read,
+                  location, patience);
+    sqlite3_db_config(database.get(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
+    execute(database.get(), "PRAGMA locking_mode = EXCLUSIVE");
+    return database;
+}
+
+/// In the way that the file's disk and permissions allow.
+std::shared_ptr<sqlite3> connectSuitably(const std::filesystem::path& path, Mode mode,
+                                         const Location& location,
+                                         const std::shared_ptr<Patience>& patience) {
+    const bool folderIsWritable = access(path.parent_path().c_str(), W_OK) == 0;
+    if (mode == Mode::Write && !folderIsWritable) {
+        throw InputError(
+            location,
+            systemError("cannot keep results in this folder (--db names another place)").what());
     }
+    std::shared_ptr<sqlite3> database = connectTo(uriOf(path), mode, location, patience);
+    const bool writable = folderIsWritable && sqlite3_db_readonly(database.get(), "main") == 0;
+    if (mode == Mode::Write && !writable)
+        throw InputError(location, "this database is read-only; make it writable, or use a copy");
+    // Side files that such a reader made would keep the file's owner from writing.
+    if (!writable && usesLog(database.get()) &&
+        !(hasSideFile(path, "-wal") && hasSideFile(path, "-shm")))
+        return connectWithoutLocks(path, location, patience);
+    for (int tries = 0; usesLog(database.get()) && !isOnLocalDisk(path); ++tries) {
+        const bool left = writable && leaveLog(database.get(), location);
+        database.reset();
+        if (!left && (!writable || awaitLock(patience.get(), tries) == 0)) {
+            throw InputError(location,
+                             "the machine that holds this database is using it as a local "
+                             "file; wait for that, or set HONE_SHARED_DISK=1 there");
+        }
+        database = connectTo(uriOf(path), mode, location, patience);
+    }
+    if (mode == Mode::Write || !writable || !usesLog(database.get()) || canShareLog(database.get()))
+        return database;
+    database.reset();
+    return connectWithoutLocks(path, location, patience);
 }
 
 }  // namespace
@@ -150,118 +195,29 @@ std::shared_ptr<sqlite3> open(const std::filesystem::path& file, Mode mode,
     std::error_code unreachable;
     std::filesystem::path path = weakly_canonical(absolute(file), unreachable);
     if (unreachable) path = absolute(file);
-    const bool folderIsWritable = access(path.parent_path().c_str(), W_OK) == 0;
-    if (mode == Mode::Write && !folderIsWritable) {
-        throw InputError(
-            location,
-            systemError("cannot keep results in this folder (--db names another place)").what());
-    }
+    if (is_other(path, unreachable)) throw InputError(location, "a database must be a plain file");
     // A writer may have to sit out the merge or import of gigabytes.
     const auto patience = std::make_shared<Patience>(
         Patience{mode == Mode::Write ? 600 : 60, std::move(keepWaiting)});
-    std::shared_ptr<sqlite3> database = connectTo(uriOf(path), mode, location, patience);
-    const bool writable = folderIsWritable && sqlite3_db_readonly(database.get(), "main") == 0;
-    if (!writable && usesLog(database.get()) && !std::filesystem::exists(path.string() + "-wal")) {
-        // SQLite reads it without making its side files only if told that it won't change.
-        database = connectTo(uriOf(path) + "?immutable=1", mode, location, patience);
-    } else {
-        for (int tries = 0; usesLog(database.get()) && !isOnLocalDisk(path); ++tries) {
-            const bool left = writable && leaveLog(database.get(), location);
-            database.reset();
-            if (!left && (!writable || awaitLock(patience.get(), tries) == 0)) {
-                throw InputError(location,
-                                 "the machine that holds this database is using it as a local "
-                                 "file; wait for that, or set HONE_SHARED_DISK=1 there");
-            }
-            database = connectTo(uriOf(path), mode, location, patience);
-        }
-    }
+    std::shared_ptr<sqlite3> database = connectSuitably(path, mode, location, patience);
     sqlite3* handle = database.get();
     sqlite3_busy_handler(handle, awaitLock, patience.get());
     Query::allowScans(handle);
+    // A spoilt page is noticed when it is read, before anything is written into it.
+    execute(handle, "PRAGMA cell_size_check = ON");
     const bool ready = hasSchema(handle, location);
     if (mode == Mode::Write) prepareForWriting(handle, file);
     if (mode == Mode::Read && !ready) throw InputError(location, "it holds no results");
     return database;
 }
 
-const std::string& resultColumns() {
-    static const std::string columns = [] {
-        std::string text =
-            "configuration, status, limiter, reused, throttled, impossible, over_limit, arrived_s, "
-            "user_metrics";
-        for (const Metric& metric : builtinMetrics()) text += ", " + metric.name;
-        return text;
-    }();
-    return columns;
-}
-
-void readResult(const Query& row, Result& result) {
-    result.id = row.integer(0);
-    result.configuration.clear();
-    readNumbers(row.view(1), result.configuration);
-    result.status = fromName<Status>(statusNames, row.view(2));
-    result.limiter = fromName<Limiter>(limiterNames, row.view(3));
-    result.reused = row.integer(4) != 0;
-    result.throttled = row.integer(5) != 0;
-    result.impossible = row.integer(6) != 0;
-    result.overLimit = row.integer(7) != 0;
-    result.arrived = row.number(8);
-    result.metrics.resize(metric::BuiltinCount);
-    for (int at = 0; at < metric::BuiltinCount; ++at) result.metrics[at] = row.number(10 + at);
-    readNumbers(row.view(9), result.metrics);
-}
-
-void addResult(Query& query, const Result& result) {
-    std::vector<std::string> userMetrics;
-    for (std::size_t at = metric::BuiltinCount; at < result.metrics.size(); ++at) {
-        userMetrics.push_back(std::isfinite(result.metrics[at]) ? fmt::to_string(result.metrics[at])
-                                                                : "null");
-    }
-    query.add(fmt::format("[{}]", fmt::join(result.configuration, ",")));
-    query.add(nameOf(result.status)).add(nameOf(result.limiter));
-    query.add(result.reused)
-        .add(result.throttled)
-        .add(result.impossible)
-        .add(result.overLimit)
-        .add(result.arrived);
-    query.add(fmt::format("[{}]", fmt::join(userMetrics, ",")));
-    for (int at = 0; at < metric::BuiltinCount; ++at) query.add(result.metrics.at(at));
-}
-
-std::vector<StepTime> readSteps(std::string_view text) {
-    std::vector<StepTime> steps;
-    for (const nlohmann::json& step : nlohmann::json::parse(text, nullptr, false)) {
-        if (!step.is_object())
-            throw InputError("the database is damaged: it cannot say a result's steps");
-        steps.push_back(
-            {step.value("entry", ""), step.value("launches", 0U), step.value("time_ms", 0.0)});
-    }
-    return steps;
-}
-
-std::string placeholders(std::size_t count) {
-    return fmt::to_string(fmt::join(std::string(count, '?'), ", "));
-}
-
-Blob blobOf(std::span<const float> samples) {
-    return {{reinterpret_cast<const char*>(samples.data()), samples.size_bytes()}};
-}
-
-std::vector<float> readSamples(std::string_view bytes) {
-    std::vector<float> samples(bytes.size() / sizeof(float));
-    bytes.copy(reinterpret_cast<char*>(samples.data()), samples.size() * sizeof(float));
-    return samples;
-}
-
-ResultDetail readDetail(const Query& row, int column) {
-    ResultDetail detail{row.text(column), row.text(column + 1), readSamples(row.view(column + 2)),
-                        readSteps(row.view(column + 3))};
-    const auto counters = nlohmann::json::parse(row.view(column + 4), nullptr, false);
-    for (const auto& [name, value] : counters.items()) {
-        if (value.is_number()) detail.counters[name] = value;
-    }
-    return detail;
+bool usesLog(sqlite3* database) {
+    // Through SQLite's own descriptor: closing another would drop this process's locks on the file.
+    sqlite3_file* file = nullptr;
+    sqlite3_file_control(database, "main", SQLITE_FCNTL_FILE_POINTER, &file);
+    constexpr int readVersionOffset = 19;
+    char version = 0;
+    return file->pMethods->xRead(file, &version, 1, readVersionOffset) == SQLITE_OK && version == 2;
 }
 
 }  // namespace hone::sql

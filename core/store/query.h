@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cmath>
 #include <functional>
 #include <memory>
@@ -17,9 +18,16 @@ struct Blob {
     std::string_view bytes;
 };
 
-/// A prepared statement. SQLite's failures become an Error that names the file.
+/// A prepared statement. A failure names the file and a remedy: as an InputError where the file or
+/// its permissions are at fault, and as an Error where the disk or a lock is.
 class Query {
 public:
+    /// A value of another query's row, to be bound whatever its type.
+    struct Column {
+        const Query& row;
+        int position;
+    };
+
     Query(sqlite3* database, const std::string& text);
 
     /// Starts afresh with these values.
@@ -39,6 +47,8 @@ public:
             addInteger(static_cast<std::int64_t>(value));
         } else if constexpr (std::is_same_v<Value, Blob>) {
             addBytes(value.bytes, false);
+        } else if constexpr (std::is_same_v<Value, Column>) {
+            addColumn(value);
         } else {
             addBytes(value, true);
         }
@@ -56,17 +66,30 @@ public:
     /// Lets go of the database's snapshot, where rows were left unread.
     void restart();
 
+    /// For NULL, these give 0 and NaN. A text or a blob is damage.
     [[nodiscard]] std::int64_t integer(int column) const;
-    /// NaN for NULL.
     [[nodiscard]] double number(int column) const;
     /// Of a text or a blob; valid until the next row.
     [[nodiscard]] std::string_view view(int column) const;
     [[nodiscard]] std::string text(int column) const { return std::string(view(column)); }
 
+    /// The enumerator that the column names. Any other word is damage.
+    template <class Enum, std::size_t Count>
+    [[nodiscard]] Enum word(int column, const std::array<std::string_view, Count>& names) const {
+        return static_cast<Enum>(positionAmong(column, names));
+    }
+
+    /// Throws the InputError for a file that holds what Hone never writes.
+    [[noreturn]] void damaged(std::string_view what) const;
+
 private:
     struct Scan;
 
     [[nodiscard]] sqlite3_value* valueOf(int column) const;
+    [[nodiscard]] std::size_t positionAmong(int column,
+                                            std::span<const std::string_view> names) const;
+    void check(int code) const;
+    void addColumn(const Column& column);
     void addNumber(double value);
     void addInteger(std::int64_t value);
     void addBytes(std::string_view bytes, bool isText);

@@ -2,12 +2,72 @@
 
 #include <sqlite3.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "core/exchange/json_values.h"
 #include "core/store/database.h"
 
 namespace hone {
+namespace {
+
+void insertRun(sqlite3* database, Run& run, const TimeLimits& limits) {
+    Json objectives(run.otherObjectives);
+    objectives.insert(objectives.begin(), run.objective);
+    sql::Query row(database,
+                   "INSERT INTO runs VALUES (NULL, lower(hex(randomblob(16))), "
+                   "strftime('%Y-%m-%dT%H:%M:%SZ', 'now'), " +
+                       sql::placeholders(20) + ") RETURNING id, uuid, started");
+    row.with(run.seconds, nameOf(run.state), run.kernel, run.device, run.deviceName, run.driver,
+             run.compiler, run.strategy, run.seed, nameOf(run.checking), objectives.dump(),
+             run.label, run.command, limits.launch.count(), limits.compile.count(), run.notes,
+             run.gitCommit, jsonText(toJson(run.replacedConstants)), Json(run.problemSize).dump(),
+             run.suiteSize)
+        .next();
+    run.id = row.integer(0);
+    run.uuid = row.text(1);
+    run.started = row.text(2);
+}
+
+void insertDefinitions(sqlite3* database, const Run& run) {
+    for (std::size_t at = 0; at < run.parameters.size(); ++at) {
+        const Parameter& parameter = run.parameters[at];
+        sql::Query(database, "INSERT INTO parameters VALUES (?, ?, ?, ?, ?)")
+            .with(run.id, at, parameter.name, parameter.changesProblem,
+                  jsonText(toJson(Value{parameter.values})))
+            .next();
+    }
+    for (std::size_t at = 0; at < run.metrics.size(); ++at) {
+        const Metric& metric = run.metrics[at];
+        sql::Query(database, "INSERT INTO metrics VALUES (?, ?, ?, ?, ?, ?)")
+            .with(run.id, at, metric.name, metric.label, metric.unit,
+                  metric.better == Better::Higher)
+            .next();
+    }
+}
+
+void insertFiles(sqlite3* database, std::int64_t run, std::span<const SourceFile> files) {
+    for (std::size_t at = 0; at < files.size(); ++at) {
+        const std::string hash = hashBytes(files[at].content).hex();
+        // A copy that has been damaged gives way.
+        sql::Query(database,
+                   "INSERT INTO contents VALUES (?1, ?2) ON CONFLICT (hash) DO UPDATE SET content "
+                   "= ?2 WHERE content != ?2")
+            .with(hash, sql::Blob{files[at].content})
+            .next();
+        sql::Query(database, "INSERT INTO files VALUES (?, ?, ?, ?)")
+            .with(run, at, files[at].path, hash)
+            .next();
+    }
+}
+
+/// A reused result's time is worked out from its samples.
+bool hasTimes(const ResultDetail& detail) {
+    return !detail.samples.empty() && std::ranges::all_of(detail.samples, [](float sample) {
+        return std::isnormal(sample) && sample > 0;
+    });
+}
+
+}  // namespace
 
 Recorder::Recorder(const std::filesystem::path& file, std::function<bool()> keepWaiting)
     : m_database(sql::open(file, sql::Mode::Write, std::move(keepWaiting))),
@@ -31,110 +91,89 @@ Recorder::Recorder(const std::filesystem::path& file, std::function<bool()> keep
                  ", message, log, samples_ms, steps, counters, key, camp FROM results JOIN "
                  "details ON result = id WHERE id = ?") {}
 
-void Recorder::beginWriting() {
-    if (!m_writing) sql::execute(m_database.get(), "BEGIN IMMEDIATE");
-    m_writing = true;
+void Recorder::write(const std::function<void()>& work) {
+    // SQLite may have undone one statement or the whole transaction, so the rest must not follow.
+    if (m_failure) std::rethrow_exception(m_failure);
+    if (sqlite3_get_autocommit(m_database.get()) != 0)
+        sql::execute(m_database.get(), "BEGIN IMMEDIATE");
+    try {
+        work();
+    } catch (const Error&) {
+        m_failure = std::current_exception();
+        throw;
+    }
 }
 
 void Recorder::begin(Run& run, std::span<const SourceFile> files, const TimeLimits& limits) {
-    beginWriting();
-    sqlite3* database = m_database.get();
-    Json objectives(run.otherObjectives);
-    objectives.insert(objectives.begin(), run.objective);
-    sql::Query row(database,
-                   "INSERT INTO runs VALUES (NULL, lower(hex(randomblob(16))), "
-                   "strftime('%Y-%m-%dT%H:%M:%SZ', 'now'), " +
-                       sql::placeholders(19) + ") RETURNING id, uuid, started");
-    row.with(run.seconds, nameOf(run.state), run.kernel, run.device, run.deviceName, run.driver,
-             run.compiler, run.strategy, run.seed, nameOf(run.checking), objectives.dump(),
-             run.label, run.command, limits.launch.count(), limits.compile.count(), run.notes,
-             run.gitCommit, jsonText(toJson(run.replacedConstants)), Json(run.problemSize).dump())
-        .next();
-    m_run = run.id = row.integer(0);
-    run.uuid = row.text(1);
-    run.started = row.text(2);
-    row.restart();
+    write([&] {
+        insertRun(m_database.get(), run, limits);
+        insertDefinitions(m_database.get(), run);
+        insertFiles(m_database.get(), run.id, files);
+    });
+    m_run = run.id;
     m_limits = limits;
-
-    for (std::size_t at = 0; at < run.parameters.size(); ++at) {
-        const Parameter& parameter = run.parameters[at];
-        sql::Query(database, "INSERT INTO parameters VALUES (?, ?, ?, ?, ?)")
-            .with(m_run, at, parameter.name, parameter.changesProblem,
-                  jsonText(toJson(Value{parameter.values})))
-            .next();
-    }
-    for (std::size_t at = 0; at < run.metrics.size(); ++at) {
-        const Metric& metric = run.metrics[at];
-        sql::Query(database, "INSERT INTO metrics VALUES (?, ?, ?, ?, ?, ?)")
-            .with(m_run, at, metric.name, metric.label, metric.unit,
-                  metric.better == Better::Higher)
-            .next();
-    }
-    for (std::size_t at = 0; at < files.size(); ++at) {
-        const std::string hash = hashBytes(files[at].content).hex();
-        sql::Query(database, "INSERT OR IGNORE INTO contents VALUES (?, ?)")
-            .with(hash, sql::Blob{files[at].content})
-            .next();
-        sql::Query(database, "INSERT INTO files VALUES (?, ?, ?, ?)")
-            .with(m_run, at, files[at].path, hash)
-            .next();
-    }
     commit(run);
 }
 
 void Recorder::put(Record& record) {
-    beginWriting();
-    sql::addResult(m_putResult.with(record.result.id, m_run), record.result);
-    m_putResult.next();
-    record.result.id = sqlite3_last_insert_rowid(m_database.get());
-    const ResultDetail& detail = record.detail;
-    m_putDetail
-        .with(record.result.id, detail.message, detail.log, sql::blobOf(detail.samples),
-              jsonText(toJson(detail.steps)), jsonText(Json(detail.counters)), record.key,
-              record.camp)
-        .next();
+    write([&] {
+        sql::addResult(m_putResult.with(record.result.id, m_run), record.result);
+        m_putResult.next();
+        record.result.id = sqlite3_last_insert_rowid(m_database.get());
+        const ResultDetail& detail = record.detail;
+        m_putDetail
+            .with(record.result.id, detail.message, detail.log, sql::blobOf(detail.samples),
+                  jsonText(toJson(detail.steps)), jsonText(Json(detail.counters)), record.key,
+                  record.camp)
+            .next();
+    });
 }
 
 void Recorder::add(const Activity& activity) {
-    beginWriting();
-    m_putActivity
-        .with(m_run, activity.worker, activity.kind, activity.start, activity.seconds,
-              activity.result)
-        .next();
+    write([&] {
+        m_putActivity
+            .with(m_run, activity.worker, activity.kind, activity.start, activity.seconds,
+                  activity.result)
+            .next();
+    });
 }
 
 void Recorder::add(const std::string& device, const Reading& reading) {
-    beginWriting();
-    m_putReading
-        .with(m_run, device, reading.seconds, reading.watts, reading.clockMhz,
-              reading.memoryClockMhz, reading.celsius, reading.throttle)
-        .next();
+    write([&] {
+        m_putReading
+            .with(m_run, device, reading.seconds, reading.watts, reading.clockMhz,
+                  reading.memoryClockMhz, reading.celsius, reading.throttle)
+            .next();
+    });
 }
 
 void Recorder::add(const std::string& device, const Operation& operation) {
-    beginWriting();
-    m_putOperation
-        .with(m_run, device, operation.isCopy, operation.name, operation.start, operation.seconds,
-              operation.launches, operation.busySeconds, operation.bytes)
-        .next();
+    write([&] {
+        m_putOperation
+            .with(m_run, device, operation.isCopy, operation.name, operation.start,
+                  operation.seconds, operation.launches, operation.busySeconds, operation.bytes)
+            .next();
+    });
 }
 
 void Recorder::add(std::span<const Finalist> finalists) {
-    beginWriting();
-    sql::Query row(m_database.get(), "INSERT INTO finalists VALUES (" + sql::placeholders(9) + ")");
-    for (const Finalist& finalist : finalists) {
-        row.with(finalist.result.id, &finalist - finalists.data(), finalist.cold.value,
-                 finalist.cold.error, finalist.warm.value, finalist.warm.error, finalist.winner,
-                 finalist.tied, finalist.isDefault)
-            .next();
-    }
+    write([&] {
+        sql::Query row(m_database.get(),
+                       "INSERT INTO finalists VALUES (" + sql::placeholders(9) + ")");
+        for (const Finalist& finalist : finalists) {
+            row.with(finalist.result.id, &finalist - finalists.data(), finalist.cold.value,
+                     finalist.cold.error, finalist.warm.value, finalist.warm.error, finalist.winner,
+                     finalist.tied, finalist.isDefault)
+                .next();
+        }
+    });
 }
 
 void Recorder::commit(const Run& run) {
-    beginWriting();
-    m_putState.with(nameOf(run.state), run.seconds, m_run).next();
-    m_writing = false;
-    sql::execute(m_database.get(), "COMMIT");
+    write([&] {
+        m_putState.with(nameOf(run.state), run.seconds, m_run).next();
+        sql::execute(m_database.get(), "COMMIT");
+    });
 }
 
 std::optional<Record> Recorder::findReusable(const std::string& key, std::int64_t resumedRun) {
@@ -143,11 +182,14 @@ std::optional<Record> Recorder::findReusable(const std::string& key, std::int64_
         m_findKey.integer(1) != 0;
     const std::int64_t result = usable ? m_findKey.integer(0) : 0;
     m_findKey.restart();
-    return usable ? std::optional(load(result)) : std::nullopt;
+    if (!usable) return {};
+    Record record = load(result);
+    if (record.result.status == Status::Ok && !hasTimes(record.detail)) return {};
+    return record;
 }
 
 Record Recorder::load(std::int64_t result) {
-    if (!m_load.with(result).next()) throw Error("a result has gone from the database");
+    if (!m_load.with(result).next()) m_load.damaged("a result has gone from it");
     constexpr int first = sql::resultColumnCount;
     Record record{
         {}, sql::readDetail(m_load, first), m_load.text(first + 5), m_load.integer(first + 6)};

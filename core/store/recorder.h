@@ -24,7 +24,8 @@ struct TimeLimits {
     Seconds compile{};
 };
 
-/// Writes one run. Nothing is in the file until commit().
+/// Writes one run. Nothing is in the file until commit(). Once a write has failed, all later ones
+/// fail too, so the file stays as the last commit left it.
 class Recorder {
 public:
     /// Makes the file if need be. `keepWaiting` is asked often while another process has it locked.
@@ -41,19 +42,21 @@ public:
     /// Also stores the run's state and seconds.
     void commit(const Run& run);
 
-    /// The latest with this key, unless it is a time-out under a lower limit than this run's.
+    /// The latest with this key, unless it is a time-out under a lower limit than this run's, or
+    /// its samples are no times.
     /// Camps mean something only within a run, so a vote comes only from `resumedRun`.
     std::optional<Record> findReusable(const std::string& key, std::int64_t resumedRun);
     Record load(std::int64_t result);
     std::vector<std::int64_t> membersOf(std::int64_t camp);
 
 private:
-    void beginWriting();
+    /// Does `work` within the open transaction, or a new one.
+    void write(const std::function<void()>& work);
 
     std::shared_ptr<sqlite3> m_database;
     std::int64_t m_run = 0;
     TimeLimits m_limits;
-    bool m_writing = false;
+    std::exception_ptr m_failure;
     sql::Query m_putResult;
     sql::Query m_putDetail;
     sql::Query m_putActivity;

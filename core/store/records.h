@@ -51,6 +51,8 @@ struct Run {
     /// As in Kernel.
     Scope replacedConstants;
     std::vector<std::int64_t> problemSize;
+    /// The size that `hone suite --tune` made it for; NaN for any other run.
+    double suiteSize = unknown;
 };
 
 /// The narrow row of one configuration in one run.

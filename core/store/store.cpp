@@ -1,10 +1,11 @@
 #include "core/store/store.h"
 
+#include <fmt/core.h>
+
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "core/exchange/json_values.h"
 #include "core/store/database.h"
-#include "core/store/journal.h"
 
 namespace hone {
 namespace {
@@ -16,12 +17,9 @@ void readDefinitions(sqlite3* database, Run& run) {
         database,
         "SELECT name, choices, changes_problem FROM parameters WHERE run = ? ORDER BY position");
     for (parameter.with(run.id); parameter.next();) {
-        Value choices = valueFromJson(Json::parse(parameter.view(1), nullptr, false));
-        auto* values = std::get_if<Value::List>(&choices.data);
-        if (values == nullptr)
-            throw InputError("the database is damaged: a parameter has no values");
-        run.parameters.push_back(
-            {parameter.text(0), std::move(*values), parameter.integer(2) != 0});
+        Value choices = valueFromJson(sql::readArray(parameter, 1, "parameters.choices"));
+        run.parameters.push_back({parameter.text(0), std::get<Value::List>(std::move(choices.data)),
+                                  parameter.integer(2) != 0});
     }
     Query metric(
         database,
@@ -32,35 +30,36 @@ void readDefinitions(sqlite3* database, Run& run) {
     }
 }
 
-void readObjectives(std::string_view text, Run& run) {
-    for (const Json& position : Json::parse(text, nullptr, false)) {
-        if (position.is_number_unsigned() && position < run.metrics.size())
-            run.otherObjectives.push_back(position);
-    }
-    if (run.otherObjectives.empty())
-        throw InputError("the database is damaged: a run has no objective");
-    run.objective = run.otherObjectives.front();
-    run.otherObjectives.erase(run.otherObjectives.begin());
+void readObjectives(const Query& row, int column, Run& run) {
+    const Json positions = sql::readArray(row, column, "runs.objectives");
+    const auto isMetric = [&](const Json& position) {
+        return position.is_number_unsigned() && position < run.metrics.size();
+    };
+    if (positions.empty() || !std::all_of(positions.begin(), positions.end(), isMetric))
+        row.damaged(fmt::format("the objectives of run {} are not among its metrics", run.id));
+    run.objective = positions.front();
+    run.otherObjectives.assign(positions.begin() + 1, positions.end());
 }
 
-void readProblem(std::string_view constants, std::string_view size, Run& run) {
-    const Json replaced = Json::parse(constants, nullptr, false);
+void readProblem(const Query& row, int column, Run& run) {
+    const Json replaced = sql::readObject(row, column, "runs.replaced_constants");
     for (const auto& [name, value] : replaced.items())
         run.replacedConstants[name] = valueFromJson(value);
-    for (const Json& axis : Json::parse(size, nullptr, false)) {
-        if (axis.is_number_integer()) run.problemSize.push_back(axis);
+    for (const Json& axis : sql::readArray(row, column + 1, "runs.problem_size")) {
+        if (!axis.is_number_integer())
+            row.damaged(fmt::format("the problem_size of run {} is not whole numbers", run.id));
+        run.problemSize.push_back(axis);
     }
 }
 
-void requireFit(const Run& run, const Result& result) {
+void readResultOf(const Run& run, const Query& row, Result& result) {
+    sql::readResult(row, result);
     bool fits = result.configuration.size() == run.parameters.size() &&
                 result.metrics.size() == run.metrics.size();
     for (std::size_t at = 0; fits && at < run.parameters.size(); ++at) {
         fits = result.configuration[at] < run.parameters[at].values.size();
     }
-    if (!fits)
-        throw InputError("the database is damaged: result " + std::to_string(result.id) +
-                         " doesn't fit its run");
+    if (!fits) row.damaged(fmt::format("result {} doesn't fit its run", result.id));
 }
 
 }  // namespace
@@ -72,13 +71,13 @@ std::vector<Run> Store::runs() const {
     Query row(m_database.get(),
               "SELECT id, uuid, started, seconds, state, kernel, device, device_name, driver, "
               "compiler, strategy, seed, checking, label, command, objectives, notes, git_commit, "
-              "replaced_constants, problem_size FROM runs ORDER BY started, id");
+              "replaced_constants, problem_size, suite_size FROM runs ORDER BY started, id");
     while (row.next()) {
         runs.push_back({.id = row.integer(0),
                         .uuid = row.text(1),
                         .started = row.text(2),
                         .seconds = row.number(3),
-                        .state = sql::fromName<RunState>(runStateNames, row.view(4)),
+                        .state = row.word<RunState>(4, runStateNames),
                         .kernel = row.text(5),
                         .device = row.text(6),
                         .deviceName = row.text(7),
@@ -86,14 +85,15 @@ std::vector<Run> Store::runs() const {
                         .compiler = row.text(9),
                         .strategy = row.text(10),
                         .seed = static_cast<std::uint64_t>(row.integer(11)),
-                        .checking = sql::fromName<Checking>(checkingNames, row.view(12)),
+                        .checking = row.word<Checking>(12, checkingNames),
                         .label = row.text(13),
                         .command = row.text(14),
                         .notes = row.text(16),
-                        .gitCommit = row.text(17)});
-        readProblem(row.view(18), row.view(19), runs.back());
+                        .gitCommit = row.text(17),
+                        .suiteSize = row.number(20)});
+        readProblem(row, 18, runs.back());
         readDefinitions(m_database.get(), runs.back());
-        readObjectives(row.view(15), runs.back());
+        readObjectives(row, 15, runs.back());
     }
     return runs;
 }
@@ -115,8 +115,7 @@ void Store::forEachResult(const Run& run, const std::function<void(const Result&
     Result result;
     const auto scan = [&](std::int64_t count, const std::function<void(const Result&)>& take) {
         row.with(run.id, span.firstId, count).scan([&] {
-            sql::readResult(row, result);
-            requireFit(run, result);
+            readResultOf(run, row, result);
             take(result);
         });
     };
@@ -142,10 +141,10 @@ std::vector<ResultSpan> Store::spans(const Run& run, std::int64_t count) const {
 }
 
 double Store::bestObjective(const Run& run) const {
-    const std::string value =
-        run.objective < metric::BuiltinCount
-            ? builtinMetrics()[run.objective].name
-            : "user_metrics ->> " + std::to_string(run.objective - metric::BuiltinCount);
+    const std::string value = run.objective < metric::BuiltinCount
+                                  ? builtinMetrics()[run.objective].name
+                                  : fmt::format("json_extract(user_metrics, '$[{}]')",
+                                                run.objective - metric::BuiltinCount);
     const bool lower = run.metrics[run.objective].better == Better::Lower;
     Query row(m_database.get(),
               (lower ? "SELECT min(" : "SELECT max(") + value +
@@ -155,9 +154,15 @@ double Store::bestObjective(const Run& run) const {
 }
 
 ResultDetail Store::detail(std::int64_t result) const {
-    Query row(m_database.get(),
-              "SELECT message, log, samples_ms, steps, counters FROM details WHERE result = ?");
-    return row.with(result).next() ? sql::readDetail(row, 0) : ResultDetail();
+    if (!m_detail) {
+        m_detail = std::make_shared<Query>(
+            m_database.get(),
+            "SELECT message, log, samples_ms, steps, counters FROM details WHERE result = ?");
+    }
+    // A statement that is left at a row would keep its snapshot, or hold up writers.
+    const std::unique_ptr<Query, void (*)(Query*)> row(m_detail.get(),
+                                                       [](Query* used) { used->restart(); });
+    return row->with(result).next() ? sql::readDetail(*row, 0) : ResultDetail();
 }
 
 std::vector<std::pair<std::int64_t, std::string>> Store::failures(const Run& run) const {
@@ -182,8 +187,7 @@ std::vector<Finalist> Store::finalists(const Run& run) const {
                              .winner = row.integer(first + 4) != 0,
                              .tied = row.integer(first + 5) != 0,
                              .isDefault = row.integer(first + 6) != 0});
-        sql::readResult(row, finalists.back().result);
-        requireFit(run, finalists.back().result);
+        readResultOf(run, row, finalists.back().result);
     }
     return finalists;
 }
@@ -228,9 +232,13 @@ std::map<std::string, std::vector<Operation>> Store::operations(const Run& run) 
 std::vector<SourceFile> Store::files(const Run& run) const {
     std::vector<SourceFile> files;
     Query row(m_database.get(),
-              "SELECT path, content FROM files JOIN contents USING (hash) WHERE run = ? ORDER BY "
-              "position");
-    for (row.with(run.id); row.next();) files.push_back({row.text(0), row.text(1)});
+              "SELECT path, content, hash FROM files LEFT JOIN contents USING (hash) "
+              "WHERE run = ? ORDER BY position");
+    for (row.with(run.id); row.next();) {
+        if (hashBytes(row.view(1)).hex() != row.view(2))
+            row.damaged(fmt::format("'{}' is not as it was stored", row.view(0)));
+        files.push_back({row.text(0), row.text(1)});
+    }
     return files;
 }
 

@@ -11,6 +11,10 @@ struct sqlite3;
 
 namespace hone {
 
+namespace sql {
+class Query;
+}
+
 /// Some consecutive results of a run.
 struct ResultSpan {
     std::int64_t firstId = 0;
@@ -21,7 +25,8 @@ struct ResultSpan {
 /// also while a run writes to it.
 class Store {
 public:
-    /// Throws InputError for a file that is missing, foreign or from a newer Hone.
+    /// Throws InputError for a file that is missing, foreign or from a newer Hone, and so does
+    /// any call that meets damage.
     explicit Store(const std::filesystem::path& file);
 
     /// Oldest first.
@@ -48,6 +53,8 @@ public:
 
 private:
     std::shared_ptr<sqlite3> m_database;
+    /// Prepared once, since an export asks for the detail of each result.
+    mutable std::shared_ptr<sql::Query> m_detail;
 };
 
 }  // namespace hone

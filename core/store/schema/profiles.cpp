@@ -6,7 +6,8 @@ namespace hone::sql {
 // core/profile/wave_blobs.h gives the layout of the blobs.
 const char* const profileTables = R"(
 CREATE TABLE profiles (
-    id INTEGER PRIMARY KEY, uuid TEXT NOT NULL UNIQUE, started TEXT NOT NULL, kernel TEXT NOT NULL,
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    uuid TEXT NOT NULL UNIQUE, started TEXT NOT NULL, kernel TEXT NOT NULL,
     configuration TEXT NOT NULL, origin TEXT NOT NULL, device_name TEXT NOT NULL,
     result INTEGER REFERENCES results, unit TEXT NOT NULL);
 CREATE TABLE profile_metrics (

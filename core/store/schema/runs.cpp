@@ -4,12 +4,14 @@ namespace hone::sql {
 
 const char* const runTables = R"(
 CREATE TABLE runs (
-    id INTEGER PRIMARY KEY, uuid TEXT NOT NULL UNIQUE, started TEXT NOT NULL, seconds REAL NOT NULL,
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    uuid TEXT NOT NULL UNIQUE, started TEXT NOT NULL, seconds REAL NOT NULL,
     state TEXT NOT NULL, kernel TEXT NOT NULL, device TEXT NOT NULL, device_name TEXT NOT NULL,
     driver TEXT NOT NULL, compiler TEXT NOT NULL, strategy TEXT NOT NULL, seed INTEGER NOT NULL,
     checking TEXT NOT NULL, objectives TEXT NOT NULL, label TEXT NOT NULL, command TEXT NOT NULL,
     timeout_s REAL NOT NULL, compile_timeout_s REAL NOT NULL, notes TEXT NOT NULL,
-    git_commit TEXT NOT NULL, replaced_constants TEXT NOT NULL, problem_size TEXT NOT NULL);
+    git_commit TEXT NOT NULL, replaced_constants TEXT NOT NULL, problem_size TEXT NOT NULL,
+    suite_size REAL);
 CREATE TABLE parameters (
     run INTEGER NOT NULL REFERENCES runs, position INTEGER NOT NULL, name TEXT NOT NULL,
     changes_problem INTEGER NOT NULL, choices TEXT NOT NULL, PRIMARY KEY (run, position));
@@ -22,7 +24,8 @@ CREATE TABLE files (
     run INTEGER NOT NULL REFERENCES runs, position INTEGER NOT NULL, path TEXT NOT NULL,
     hash TEXT NOT NULL REFERENCES contents, PRIMARY KEY (run, position));
 CREATE TABLE results (
-    id INTEGER PRIMARY KEY, run INTEGER NOT NULL REFERENCES runs, configuration TEXT NOT NULL,
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    run INTEGER NOT NULL REFERENCES runs, configuration TEXT NOT NULL,
     status TEXT NOT NULL, limiter TEXT NOT NULL, reused INTEGER NOT NULL,
     throttled INTEGER NOT NULL, impossible INTEGER NOT NULL, over_limit INTEGER NOT NULL,
     arrived_s REAL NOT NULL, user_metrics TEXT NOT NULL,
@@ -54,6 +57,7 @@ CREATE TABLE operations (
     name TEXT NOT NULL, start_s REAL NOT NULL, seconds REAL NOT NULL, launches INTEGER NOT NULL,
     busy_s REAL NOT NULL, bytes INTEGER NOT NULL);
 CREATE INDEX operations_by_run ON operations (run);
+CREATE TABLE run_ceilings (run INTEGER PRIMARY KEY REFERENCES runs, ceilings TEXT NOT NULL);
 )";
 
 }  // namespace hone::sql

@@ -6,6 +6,8 @@
 /// or its first column leads to one through REFERENCES. References go to earlier tables, and no id
 /// hides in a blob or in JSON. Merging relies on this. Only `contents`, which all share, and
 /// `packed_files`, which speaks of the file itself, stand apart.
+///
+/// No id is used twice, so what a user's DELETE leaves behind never joins a later row.
 namespace hone::sql {
 
 extern const char* const runTables;

@@ -4,7 +4,8 @@ namespace hone::sql {
 
 const char* const suiteTables = R"(
 CREATE TABLE suite_runs (
-    id INTEGER PRIMARY KEY, uuid TEXT NOT NULL UNIQUE, started TEXT NOT NULL, label TEXT NOT NULL,
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    uuid TEXT NOT NULL UNIQUE, started TEXT NOT NULL, label TEXT NOT NULL,
     graphs INTEGER NOT NULL, notes TEXT NOT NULL, git_commit TEXT NOT NULL);
 CREATE TABLE suite_devices (
     run INTEGER NOT NULL REFERENCES suite_runs, device TEXT NOT NULL, name TEXT NOT NULL,

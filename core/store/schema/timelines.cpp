@@ -5,7 +5,8 @@ namespace hone::sql {
 // The blobs hold positions within their timeline, which a copy keeps. See docs/timelines.md.
 const char* const timelineTables = R"(
 CREATE TABLE timelines (
-    id INTEGER PRIMARY KEY, uuid TEXT NOT NULL UNIQUE, started TEXT NOT NULL, origin TEXT NOT NULL,
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    uuid TEXT NOT NULL UNIQUE, started TEXT NOT NULL, origin TEXT NOT NULL,
     format TEXT NOT NULL, zero_ns INTEGER NOT NULL, length_ns INTEGER NOT NULL,
     events INTEGER NOT NULL, kernels INTEGER NOT NULL, kernel_ns INTEGER NOT NULL,
     copies INTEGER NOT NULL, copy_ns INTEGER NOT NULL, busy_ns INTEGER NOT NULL,

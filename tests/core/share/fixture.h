@@ -43,6 +43,7 @@ public:
             record.result = madeUpResult(m_records.size() - 1, time);
             record.result.id = 0;
             record.result.metrics.resize(m_run.metrics.size(), -time);
+            record.detail.samples = {static_cast<float>(time)};
             record.key = "key" + std::to_string(m_records.size());
             m_recorder.put(record);
             m_recorder.add(Activity{"device", "time", record.result.arrived, 1, record.result.id});

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "core/base/error.h"
+#include "core/exchange/json_values.h"
+#include "core/store/query.h"
+#include "core/store/records.h"
+
+/// How records lie in rows. A row that doesn't hold one is reported by Query::damaged().
+namespace hone::sql {
+
+/// A column of JSON, which messages call `name`.
+Json readArray(const Query& row, int column, std::string_view name);
+Json readObject(const Query& row, int column, std::string_view name);
+
+/// The columns of `results` after its id, in the order of readResult() and addResult().
+const std::string& resultColumns();
+/// From a row that starts with the id and resultColumns(). Reuses the memory of `result`.
+void readResult(const Query& row, Result& result);
+void addResult(Query& query, const Result& result);
+
+/// The number of columns that readResult() takes.
+inline constexpr int resultColumnCount = 10 + metric::BuiltinCount;
+
+/// "?, ?, ?"
+std::string placeholders(std::size_t count);
+
+Blob blobOf(std::span<const float> samples);
+std::vector<float> readSamples(std::string_view bytes);
+std::vector<StepTime> readSteps(const Query& row, int column);
+std::vector<StepTime> readSteps(std::string_view text);
+
+/// From message, log, samples, steps and counters, starting at `column`.
+ResultDetail readDetail(const Query& row, int column);
+
+template <class Enum, std::size_t Count>
+Enum fromName(const std::array<std::string_view, Count>& names, std::string_view name) {
+    for (std::size_t at = 0; at < Count; ++at) {
+        if (names[at] == name) return static_cast<Enum>(at);
+    }
+    throw InputError("the database is damaged: it holds the unknown word '" + std::string(name) +
+                     "'");
+}
+
+}  // namespace hone::sql

@@ -9,26 +9,8 @@
 namespace hone::hip {
 namespace {
 
-Library findRuntimeLibrary() {
-    std::vector<std::filesystem::path> folders;
-    for (const std::filesystem::path& root : rocmFolders()) {
-        folders.insert(folders.end(), {root / "lib", root / "lib64"});
-    }
-    folders.emplace_back();  // wherever the system's loader looks
-    std::string problem = "libamdhip64.so.7 or .6 was not found";
-    for (const std::filesystem::path& folder : folders) {
-        for (const char* name : {"libamdhip64.so.7", "libamdhip64.so.6"}) {
-            if (const auto library = Library::open(folder / name)) return *library;
-            std::error_code unreadable;
-            if (exists(folder / name, unreadable)) problem = Library::whyNotOpened();
-        }
-    }
-    throw Error(fmt::format(
-        "HIP: {}. Install ROCm 6 or 7, and set ROCM_PATH if it is not in /opt/rocm.", problem));
-}
-
 const Driver& loadedDriver() {
-    static const Driver driver{findRuntimeLibrary()};
+    static const Driver driver{openRocmLibrary("libamdhip64", "libamdhip64")};
     return driver;
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "backends/compile/runtime_compiler.h"
+#include "backends/environment.h"
 #include "backends/hip/code_object.h"
 #include "backends/hip/rocm.h"
 
@@ -12,17 +13,9 @@ namespace {
 constexpr std::string_view hiprtcFile = "libhiprtc.so.";
 
 Library loadHiprtc() {
-    std::vector<std::filesystem::path> folders;
-    for (const std::filesystem::path& root : rocmFolders())
-        folders.insert(folders.end(), {root / "lib", root / "lib64"});
-    folders.emplace_back();  // the loader's own search
-    for (const std::filesystem::path& folder : folders) {
-        for (const int major : {7, 6}) {
-            if (const auto library = Library::open(folder / fmt::format("{}{}", hiprtcFile, major)))
-                return *library;
-        }
-    }
-    throw Error("HIP: found no HIPRTC. Install ROCm 6 or 7, or point ROCM_PATH at it.");
+    // Newer ROCm would keep a second copy of each configuration in ~/.cache/comgr.
+    setenv("AMD_COMGR_CACHE", "0", 0);
+    return openRocmLibrary("libhiprtc", "HIPRTC");
 }
 
 class HiprtcCompiler final : public Compiler {
@@ -56,7 +49,10 @@ std::string hiprtcName() {
     const std::filesystem::path file = loadHiprtc().path();
     std::string version = file.filename();
     if (version.starts_with(hiprtcFile)) version.erase(0, hiprtcFile.size());
-    return fmt::format("HIPRTC {} (build {:x})", version, file_size(file));
+    return fmt::format(
+        "HIPRTC {} (build {:x}){}", version, file_size(file),
+        describeEnvironment({"HIPRTC_COMPILE_OPTIONS_APPEND", "HIPRTC_LINK_OPTIONS_APPEND",
+                             "AMD_COMGR_DRIVER_OPTIONS_APPEND"}));
 }
 
 std::filesystem::path hiprtcFolder() {

@@ -1,4 +1,7 @@
+#include <fmt/core.h>
+
 #include "backends/backends.h"
+#include "backends/environment.h"
 #include "backends/host/compiler.h"
 #include "backends/host/device.h"
 #include "backends/host/processor.h"
@@ -13,6 +16,9 @@ public:
     std::vector<DeviceInfo> devices() override {
         DeviceInfo device = describeProcessor();
         device.compiler = hostCompilerName();
+        // They decide how many threads a function gets, and where those run.
+        device.driver = fmt::format("{} cores{}", device.multiprocessors,
+                                    describeEnvironment({"OMP_", "GOMP_", "KMP_", "ACC_"}));
         return {device};
     }
 

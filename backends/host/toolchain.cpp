@@ -8,6 +8,7 @@
 #include <set>
 
 #include "backends/cuda/nvrtc_compiler.h"
+#include "backends/environment.h"
 #include "backends/hip/rocm.h"
 #include "core/base/command.h"
 
@@ -135,8 +136,8 @@ Words compilerCommand(Language language, Toolchain toolchain) {
 std::string installedCompilers() {
     std::string identity;
     for (const std::string& model : installedGpus()) identity += model + '\n';
-    for (const char* variable : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"})
-        identity += environment(variable) + '\n';
+    identity += describeEnvironment(
+        {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "NVCC_", "HIPCC_"});
     for (const Tool& tool : tools) {
         // Any word may be the compiler, as in "ccache gcc".
         for (const std::string& word : commandOf(tool)) {

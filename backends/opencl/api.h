@@ -73,9 +73,11 @@ Result info(Function function, Keys... keys) {
     return result;
 }
 
+/// Throws Error for a device that is older than OpenCL 1.2, or has no compiler.
 Owned<cl_context> createContext(cl_device_id device);
 Owned<cl_program> createProgram(cl_context context, const std::string& source);
 std::string binaryOf(cl_program program);
+cl_platform_id platformOf(cl_device_id device);
 bool isPocl(cl_device_id device);
 
 std::unique_ptr<Device> openDevice(cl_device_id device);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "backends/backends.h"
+#include "backends/environment.h"
 
 namespace hone::opencl {
 namespace {
@@ -30,7 +31,6 @@ DeviceInfo describeDevice(cl_device_id device, std::size_t position) {
     const auto number = [&](cl_device_info key) {
         return info<cl_ulong>(api().clGetDeviceInfo, device, key);
     };
-    auto* platform = info<cl_platform_id>(api().clGetDeviceInfo, device, CL_DEVICE_PLATFORM);
     const bool isCpu = (number(CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0;
     std::string pciAddress;
     if (text(CL_DEVICE_EXTENSIONS).find("cl_khr_pci_bus_info") != std::string::npos) {
@@ -41,15 +41,21 @@ DeviceInfo describeDevice(cl_device_id device, std::size_t position) {
     }
     // GPU drivers report their first-level caches here, so assume a large last level.
     constexpr std::uint64_t gpuCacheBytes = 128 << 20;
-    const std::string id = fmt::format("opencl:{}", position);
+    const auto units = static_cast<std::uint32_t>(number(CL_DEVICE_MAX_COMPUTE_UNITS));
+    // A device may have more than three axes, and then refuses to answer into less room.
+    const auto sizes = info<std::array<std::size_t, 32>>(api().clGetDeviceInfo, device,
+                                                         CL_DEVICE_MAX_WORK_ITEM_SIZES);
     constexpr std::uint64_t anyGrid = std::uint64_t{1} << 32;
     return {
-        .id = id,
+        .id = fmt::format("opencl:{}", position),
         .name = text(CL_DEVICE_NAME),
         .api = Api::OpenCl,
         .isCpu = isCpu,
-        .driver = text(CL_DRIVER_VERSION),
-        .compiler = info<std::string>(api().clGetPlatformInfo, platform, CL_PLATFORM_VERSION),
+        .driver = text(CL_DRIVER_VERSION) + (isCpu ? fmt::format(", {} cores", units) : ""),
+        .compiler =
+            info<std::string>(api().clGetPlatformInfo, platformOf(device), CL_PLATFORM_VERSION) +
+            describeEnvironment({"POCL_EXTRA_BUILD_FLAGS", "POCL_WORK_GROUP_METHOD",
+                                 "AMD_OCL_BUILD_OPTIONS", "AMD_OCL_LINK_OPTIONS"}),
         .target = text(CL_DEVICE_NAME) + " " + text(CL_DRIVER_VERSION),
         .hardware = isCpu                ? "cpu"
                     : pciAddress.empty() ? fmt::format("opencl-{}", position)
@@ -59,10 +65,10 @@ DeviceInfo describeDevice(cl_device_id device, std::size_t position) {
         .largestBufferBytes = number(CL_DEVICE_MAX_MEM_ALLOC_SIZE),
         .cacheBytes = isCpu ? number(CL_DEVICE_GLOBAL_MEM_CACHE_SIZE) : gpuCacheBytes,
         .maxBlockSize = number(CL_DEVICE_MAX_WORK_GROUP_SIZE),
-        .maxBlock = info<Dimensions>(api().clGetDeviceInfo, device, CL_DEVICE_MAX_WORK_ITEM_SIZES),
+        .maxBlock = {sizes[0], sizes[1], sizes[2]},
         .maxGrid = {anyGrid, anyGrid, anyGrid},
         .maxSharedBytes = number(CL_DEVICE_LOCAL_MEM_SIZE),
-        .multiprocessors = static_cast<std::uint32_t>(number(CL_DEVICE_MAX_COMPUTE_UNITS)),
+        .multiprocessors = units,
     };
 }
 

@@ -34,15 +34,26 @@ public:
 
     std::vector<Built> compile(std::span<const Build> builds) override {
         std::vector<Built> results;
-        for (const Build& build : builds) results.push_back(compileOne(build));
+        for (const Build& build : builds) {
+            try {
+                results.push_back(compileOne(build));
+            } catch (const Error& error) {
+                // Such as a lack of memory. Unlike a compile error, a crash is tried again.
+                results.push_back(
+                    {.status = Status::Crash,
+                     .message = fmt::format("the compiler failed: {}", error.what())});
+            }
+        }
         return results;
     }
 
 private:
     std::optional<Function> describe(cl_program program, const std::string& name) {
-        const Owned<cl_kernel> kernel(api().clCreateKernel(program, name.c_str(), nullptr),
+        cl_int code = CL_SUCCESS;
+        const Owned<cl_kernel> kernel(api().clCreateKernel(program, name.c_str(), &code),
                                       api().clReleaseKernel);
-        if (!kernel) return {};
+        if (code == CL_INVALID_KERNEL_NAME) return {};
+        check<Error>(code);
         const auto number = [&](cl_kernel_work_group_info key) {
             return static_cast<double>(
                 info<cl_ulong>(api().clGetKernelWorkGroupInfo, kernel.get(), m_device, key));
@@ -68,6 +79,8 @@ private:
         for (std::size_t at = 0; (at = built.log.find(" <Spelling=")) != std::string::npos;) {
             built.log.erase(at, std::min(built.log.find('>', at), built.log.size()) - at + 1);
         }
+        if (code == CL_OUT_OF_HOST_MEMORY || (code == CL_OUT_OF_RESOURCES && built.log.empty()))
+            check<Error>(code);
         if (code != CL_SUCCESS) {
             if (built.log.empty()) built.log = "error: " + errorName(code);
             return built;
@@ -83,11 +96,7 @@ private:
         }
         std::string image =
             isPocl(m_device) ? m_pocl.binary(program.get(), build) : binaryOf(program.get());
-        if (image.empty()) {
-            built.status = Status::Crash;
-            built.message = "the compiler failed to generate machine code";
-            return built;
-        }
+        if (image.empty()) throw Error("it generated no machine code");
         if (build.wantAssembly && image.starts_with("//"))
             built.assembly = image.substr(0, image.find('\0'));  // NVIDIA's is PTX
         built.status = Status::Ok;

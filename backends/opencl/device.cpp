@@ -9,12 +9,15 @@ namespace hone::opencl {
 namespace {
 
 struct ClMemory final : DeviceMemory {
-    ClMemory(cl_mem buffer, std::size_t size)
-        : whole(buffer, api().clReleaseMemObject), bytes(size) {}
+    ClMemory(cl_mem buffer, std::size_t size, std::size_t constantLimit)
+        : whole(buffer, api().clReleaseMemObject), bytes(size), mostConstantBytes(constantLimit) {}
 
     cl_mem pastGuard() {
         if (inner) return inner.get();
-        const cl_buffer_region region{guardBytes, bytes - guardBytes};
+        cl_buffer_region region{guardBytes, bytes - guardBytes};
+        // The guard behind it must not make it too large for a __constant parameter.
+        if (bytes - 2 * guardBytes <= mostConstantBytes)
+            region.size = std::min(region.size, mostConstantBytes);
         cl_int code = CL_SUCCESS;
         inner.reset(
             api().clCreateSubBuffer(whole.get(), 0, CL_BUFFER_CREATE_TYPE_REGION, &region, &code));
@@ -25,6 +28,7 @@ struct ClMemory final : DeviceMemory {
     Owned<cl_mem> whole;
     Owned<cl_mem> inner{nullptr, api().clReleaseMemObject};
     std::size_t bytes;
+    std::size_t mostConstantBytes;
 };
 
 cl_mem wholeOf(DeviceMemory& memory) {
@@ -66,7 +70,9 @@ public:
             CL_MEM_READ_WRITE | (placement == Placement::Pinned ? CL_MEM_ALLOC_HOST_PTR : 0);
         cl_mem buffer = api().clCreateBuffer(m_context.get(), flags, bytes, nullptr, nullptr);
         if (buffer == nullptr) return nullptr;
-        auto memory = std::make_unique<ClMemory>(buffer, bytes);
+        auto memory = std::make_unique<ClMemory>(
+            buffer, bytes,
+            info<cl_ulong>(api().clGetDeviceInfo, m_device, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE));
         // Drivers find room only at the first use.
         const char byte = 0;
         const cl_int code = api().clEnqueueWriteBuffer(m_queue.get(), buffer, CL_TRUE, 0, 1, &byte,
@@ -121,15 +127,23 @@ public:
         const auto at = [&](std::size_t position, cl_profiling_info moment) {
             cl_event event = events[position].get();
             check(info<cl_int>(api().clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS));
-            return info<cl_ulong>(api().clGetEventProfilingInfo, event, moment);
+            cl_ulong nanoseconds = 0;
+            check<LaunchRefused>(api().clGetEventProfilingInfo(event, moment, sizeof nanoseconds,
+                                                               &nanoseconds, nullptr));
+            return nanoseconds;
         };
+        // A short kernel may start and end within one.
+        const cl_ulong tick =
+            std::max<cl_ulong>(1, info<std::size_t>(api().clGetDeviceInfo, m_device,
+                                                    CL_DEVICE_PROFILING_TIMER_RESOLUTION));
         std::vector<Sample> samples;
         for (std::size_t first = 0, each = events.size() / count; first < events.size();
              first += each) {
             const cl_ulong start = at(first, CL_PROFILING_COMMAND_START);
             const cl_ulong end = at(first + each - 1, CL_PROFILING_COMMAND_END);
-            if (end <= start) throw LaunchRefused("the driver gave no time for the launch");
-            samples.push_back({static_cast<double>(end - start) / 1e6});
+            if (end == 0 || end < start)
+                throw LaunchRefused("the driver gave no time for the launch");
+            samples.push_back({static_cast<double>(end > start ? end - start : tick) / 1e6});
         }
         return samples;
     }

@@ -27,7 +27,7 @@ std::string binaryFromChild(cl_program program, const std::string& variant) {
         setenv("POCL_BINARY_SPECIALIZE_WG", variant.c_str(), 1);
         try {
             writeFile(file, binaryOf(program), Durability::Unsynced);
-        } catch (const Error&) {
+        } catch (...) {  // nothing may unwind into the worker's loop
             _exit(1);
         }
         _exit(0);

@@ -17,18 +17,19 @@ struct alignas(8) Record {
     std::array<std::uint32_t, 64> words{};
 };
 
+}  // namespace hone::amdsmi
+
 // NOLINTBEGIN(readability-identifier-naming)
 extern "C" {
 int amdsmi_init(std::uint64_t flags);
 /// From bit 0, `address` has 3 bits of function, 5 of device, 8 of bus, and the domain.
-int amdsmi_get_processor_handle_from_bdf(std::uint64_t address, Processor* processor);
-int amdsmi_get_energy_count(Processor processor, std::uint64_t* count, float* microjoulesEach,
-                            std::uint64_t* timestamp);
-int amdsmi_get_power_info(Processor processor, Record* power);
-int amdsmi_get_clock_info(Processor processor, ClockKind kind, Record* clock);
-int amdsmi_get_temp_metric(Processor processor, Thermometer thermometer, int metric,
-                           std::int64_t* celsius);
+int amdsmi_get_processor_handle_from_bdf(std::uint64_t address, hone::amdsmi::Processor* processor);
+int amdsmi_get_energy_count(hone::amdsmi::Processor processor, std::uint64_t* count,
+                            float* microjoulesEach, std::uint64_t* timestamp);
+int amdsmi_get_power_info(hone::amdsmi::Processor processor, hone::amdsmi::Record* power);
+int amdsmi_get_clock_info(hone::amdsmi::Processor processor, hone::amdsmi::ClockKind kind,
+                          hone::amdsmi::Record* clock);
+int amdsmi_get_temp_metric(hone::amdsmi::Processor processor, hone::amdsmi::Thermometer thermometer,
+                           int metric, std::int64_t* celsius);
 }
 // NOLINTEND(readability-identifier-naming)
-
-}  // namespace hone::amdsmi

@@ -45,11 +45,11 @@ public:
 
 private:
     void findRail(const path& monitor) {
-        for (int channel = 0; channel < 3; ++channel) {
-            const path label = monitor / fmt::format("of_node/channel@{}/label", channel);
+        for (int channel = 1; channel <= 3; ++channel) {
+            const path label = monitor / fmt::format("in{}_label", channel);
             if (sysfs::textOf(label).find("GPU") == std::string::npos) continue;
-            m_milliamps = monitor / fmt::format("curr{}_input", channel + 1);
-            m_millivolts = monitor / fmt::format("in{}_input", channel + 1);
+            m_milliamps = monitor / fmt::format("curr{}_input", channel);
+            m_millivolts = monitor / fmt::format("in{}_input", channel);
         }
     }
 

@@ -40,8 +40,8 @@ TEST_CASE("a Jetson's rail and clock are found, set and restored", "[sensors]") 
     sys.write(gpu + "cur_freq", "306000000\n");
     sys.write(gpu + "min_freq", "306000000\n");
     sys.write(gpu + "max_freq", "1300500000\n");
-    sys.write(rails + "of_node/channel@0/label", "VDD_CPU_CV");
-    sys.write(rails + "of_node/channel@1/label", "VDD_GPU_SOC");
+    sys.write(rails + "in1_label", "VDD_CPU_CV\n");
+    sys.write(rails + "in2_label", "VDD_GPU_SOC\n");
     sys.write(rails + "curr2_input", "500\n");
     sys.write(rails + "in2_input", "19000\n");
     sys.write("class/thermal/thermal_zone1/type", "GPU-therm\n");

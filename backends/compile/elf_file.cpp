@@ -8,13 +8,20 @@ namespace hone {
 namespace {
 
 std::string_view textAt(std::string_view table, std::size_t offset) {
+    requireInFile(offset <= table.size());
     return table.substr(offset, table.find('\0', offset) - offset);
+}
+
+template <class Item>
+const Item& itemAt(const std::vector<Item>& items, std::size_t position) {
+    requireInFile(position < items.size());
+    return items[position];
 }
 
 bool isMadeUp(std::string_view name) {
     return name.starts_with('$') || name.find('.') != std::string_view::npos ||
            name.starts_with("__hip_") || name.starts_with("__amdgcn_") ||
-           name.starts_with("__hone_");
+           name.starts_with("__hone_") || name.find("nv::target::") != std::string_view::npos;
 }
 
 }  // namespace
@@ -29,7 +36,7 @@ ElfFile::ElfFile(std::string_view bytes) {
             {{}, header, stored ? bytes.substr(header.sh_offset, header.sh_size) : ""});
     }
     for (Section& each : m_sections)
-        each.name = textAt(m_sections.at(file.e_shstrndx).content, each.header.sh_name);
+        each.name = textAt(itemAt(m_sections, file.e_shstrndx).content, each.header.sh_name);
 }
 
 std::string_view ElfFile::section(std::string_view name) const {
@@ -39,7 +46,7 @@ std::string_view ElfFile::section(std::string_view name) const {
 
 std::vector<ElfFile::Named> ElfFile::symbolsIn(const Section& table) const {
     std::vector<Named> symbols;
-    const std::string_view names = m_sections.at(table.header.sh_link).content;
+    const std::string_view names = itemAt(m_sections, table.header.sh_link).content;
     for (std::size_t offset = 0; offset < table.content.size(); offset += sizeof(Elf64_Sym)) {
         const auto record = recordAt<Elf64_Sym>(table.content, offset);
         symbols.push_back({std::string(textAt(names, record.st_name)), record});
@@ -93,7 +100,7 @@ std::string ElfFile::functionIn(std::string_view variable) const {
             const auto relocation = recordAt<Elf64_Rela>(table.content, offset);
             if (relocation.r_offset != holder->record.st_value) continue;
             if (const std::size_t index = ELF64_R_SYM(relocation.r_info); index != STN_UNDEF)
-                return symbolsIn(m_sections.at(table.header.sh_link)).at(index).name;
+                return itemAt(symbolsIn(itemAt(m_sections, table.header.sh_link)), index).name;
             for (const auto& [name, record] : defined(STT_FUNC)) {
                 if (record.st_value == static_cast<Elf64_Addr>(relocation.r_addend)) return name;
             }

@@ -2,14 +2,20 @@
 
 #include <elf.h>
 
+#include "core/base/error.h"
 #include "core/compile/build.h"
 
 namespace hone {
 
-/// Throws std::out_of_range where `offset` is past the end.
+/// Throws Error unless a part of a compiler's output lies where the rest says.
+inline void requireInFile(bool holds) {
+    if (!holds) throw Error("the compiler's output is damaged");
+}
+
 template <class Record>
 Record recordAt(std::string_view bytes, std::size_t offset) {
     Record record{};
+    requireInFile(offset <= bytes.size() && sizeof record <= bytes.size() - offset);
     bytes.copy(reinterpret_cast<char*>(&record), sizeof record, offset);
     return record;
 }
@@ -29,7 +35,7 @@ public:
         std::string_view section;
     };
 
-    /// Throws Error where `bytes` is no ELF file.
+    /// Throws Error where `bytes` is no ELF file. All here throw Error where it is damaged.
     explicit ElfFile(std::string_view bytes);
     static bool recognises(std::string_view bytes) { return bytes.starts_with(ELFMAG); }
 

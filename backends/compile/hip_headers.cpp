@@ -41,6 +41,9 @@ typedef unsigned long long hipSurfaceObject_t;
 #define __shfl_down(...) __shfl_down_sync(0xffffffffu, __VA_ARGS__)
 #define __shfl_xor(...) __shfl_xor_sync(0xffffffffu, __VA_ARGS__)
 #define __ballot(...) ((unsigned long long)__ballot_sync(0xffffffffu, __VA_ARGS__))
+// CUDA 12 declares these two, with code that no GPU from sm_70 on takes.
+#define __any __hone_any
+#define __all __hone_all
 static __device__ __forceinline__ int __any(int __vote) { return __any_sync(0xffffffffu, __vote); }
 static __device__ __forceinline__ int __all(int __vote) { return __all_sync(0xffffffffu, __vote); }
 

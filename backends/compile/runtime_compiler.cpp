@@ -46,7 +46,7 @@ Compiled RuntimeCompiler::compile(const TranslationUnit& unit, std::span<const s
     Handle program = nullptr;
     Result result = m_create(&program, unit.text().c_str(), "parameters",
                              static_cast<int>(headers.size()), texts.data(), names.data());
-    if (result != 0) return {.log = m_errorText(result)};
+    if (result != 0) return {.gaveUp = true, .log = m_errorText(result)};
     const std::unique_ptr<Handle, decltype(m_destroy)> owner(&program, m_destroy);
     for (const std::string& name : unit.names()) m_addName(program, name.c_str());
 
@@ -54,7 +54,11 @@ Compiled RuntimeCompiler::compile(const TranslationUnit& unit, std::span<const s
     words.reserve(options.size());
     for (const std::string& option : options) words.push_back(option.c_str());
     result = m_compile(program, static_cast<int>(words.size()), words.data());
-    Compiled compiled{.accepted = result == 0, .log = m_log.fetchText(program)};
+    constexpr Result outOfMemory = 1;
+    constexpr Result builtinsMissing = 7;
+    Compiled compiled{.accepted = result == 0,
+                      .gaveUp = result == outOfMemory || result == builtinsMissing,
+                      .log = m_log.fetchText(program)};
     if (!compiled.accepted) {
         if (trimmed(compiled.log).empty()) compiled.log = m_errorText(result);
         return compiled;

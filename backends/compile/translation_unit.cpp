@@ -57,7 +57,8 @@ Function TranslationUnit::functionOf(const Compiled& compiled, const std::string
 
 std::vector<Built> TranslationUnit::results(Compiled compiled) const {
     const auto failure = [&](const std::string& log) {
-        return std::vector(m_builds.size(), Built{.status = Status::CompileError, .log = log});
+        const Status status = compiled.gaveUp ? Status::Crash : Status::CompileError;
+        return std::vector(m_builds.size(), Built{.status = status, .log = log});
     };
     if (!compiled.accepted) return failure(compiled.log);
     if (!compiled.hasCode()) return failure("error: these options yield no machine code");

@@ -14,6 +14,8 @@ struct Compiled {
     };
 
     bool accepted = false;
+    /// The compiler failed without judging the code, so another try may succeed.
+    bool gaveUp = false;
     std::string log;
     std::string image;
     std::string assembly;

@@ -1,16 +1,39 @@
 #include <fmt/core.h>
 
+#include <cstdlib>
 #include <future>
+#include <map>
 
 #include "backends/backends.h"
 #include "backends/cuda/driver.h"
 #include "backends/cuda/nvrtc_compiler.h"
+#include "backends/cuda/toolkit.h"
 #include "backends/gpu/device.h"
 
 namespace hone::cuda {
 
+std::string Driver::explain(CUresult result) const {
+    const char* text = nullptr;
+    cuGetErrorString(result, &text);
+    return text != nullptr ? text : fmt::format("CUDA error {}", static_cast<int>(result));
+}
+
+void Driver::throwIfMachineFailed(CUresult result) const {
+    switch (result) {
+    case CUDA_ERROR_ECC_UNCORRECTABLE:
+    case CUDA_ERROR_NVLINK_UNCORRECTABLE:
+    case CUDA_ERROR_MPS_RPC_FAILURE:
+    case CUDA_ERROR_MPS_CLIENT_TERMINATED:
+        throw Error("the GPU failed, through no fault of the kernel: " + explain(result));
+    default:
+        return;
+    }
+}
+
 const Driver& loadedDriver() {
     static const Driver driver = [] {
+        // A launch that waits would hold the host while the timer's gate waits for the host.
+        unsetenv("CUDA_LAUNCH_BLOCKING");
         const std::optional<Library> library = Library::open("libcuda.so.1");
         if (!library) {
             throw Error("CUDA: libcuda.so.1 was not found. It comes with NVIDIA's GPU driver.");
@@ -71,15 +94,18 @@ DeviceInfo describeDevice(const Driver& driver, int ordinal) {
 }
 
 /// From NVIDIA's table of compute capabilities. Occupancy stays unknown for the others.
-MultiprocessorLimits limitsOfTarget(const std::string& target) {
+MultiprocessorLimits limitsOfTarget(std::string target) {
     const auto limits = [](std::uint32_t threads, std::uint32_t blocks, std::uint32_t sharedKiB) {
         return MultiprocessorLimits{threads, blocks, 65536, sharedKiB * 1024, 1024, 32};
     };
-    if (target == "sm_80") return limits(2048, 32, 164);
-    if (target == "sm_86") return limits(1536, 16, 100);
-    if (target == "sm_89") return limits(1536, 24, 100);
-    if (target.starts_with("sm_90") || target.starts_with("sm_100")) return limits(2048, 32, 228);
-    return {};
+    static const std::map<std::string, MultiprocessorLimits> table{
+        {"sm_80", limits(2048, 32, 164)},  {"sm_86", limits(1536, 16, 100)},
+        {"sm_87", limits(1536, 16, 164)},  {"sm_89", limits(1536, 24, 100)},
+        {"sm_90", limits(2048, 32, 228)},  {"sm_100", limits(2048, 32, 228)},
+        {"sm_103", limits(2048, 32, 228)}, {"sm_120", limits(1536, 24, 100)},
+        {"sm_121", limits(1536, 24, 100)}};
+    if (target.ends_with('a') || target.ends_with('f')) target.pop_back();
+    return table.contains(target) ? table.at(target) : MultiprocessorLimits{};
 }
 
 class CudaBackend final : public Backend {
@@ -91,7 +117,8 @@ public:
         int version = 0;
         driver.cuDriverGetVersion(&version);
         // A driver cannot load the code of a later major version.
-        auto compiler = std::async(std::launch::async, nvrtcName, version / 1000);
+        const int major = version / 1000;
+        const auto preloading = std::async(std::launch::async, [=] { findNvrtc(major); });
         std::vector<DeviceInfo> found;
         try {
             int count = 0;
@@ -103,10 +130,9 @@ public:
         } catch (const Error& error) {
             throw Error(fmt::format("CUDA: the driver says: {}.", error.what()));
         }
-        const std::string name = compiler.get();
         for (DeviceInfo& device : found) {
-            device.compiler = name;
-            device.driver = fmt::format("CUDA {}.{} ({})", version / 1000, version % 1000 / 10,
+            device.compiler = findNvrtc(major, device.target).name();
+            device.driver = fmt::format("CUDA {}.{} ({})", major, version % 1000 / 10,
                                         driver.library.path().filename().string());
         }
         return found;
@@ -117,14 +143,19 @@ public:
         if (!target.starts_with("sm_")) return {};
         return DeviceInfo{.id = target,
                           .name = target,
-                          .compiler = nvrtcName(newestNvrtc),
+                          .compiler = findNvrtc(newestNvrtc, target).name(),
                           .target = target,
                           .multiprocessor = limitsOfTarget(target)};
     }
 
     std::unique_ptr<Device> open(const DeviceInfo& device) override {
-        loadedDriver().check<Error>(loadedDriver().cuInit(0));
-        return gpu::makeDevice(openRuntime(loadedDriver(), gpu::ordinalOf(device)));
+        const Driver& driver = loadedDriver();
+        try {
+            driver.check<Error>(driver.cuInit(0));
+            return gpu::makeDevice(openRuntime(driver, gpu::ordinalOf(device)));
+        } catch (const Error& error) {
+            throw Error(fmt::format("{} cannot be opened: {}", device.id, error.what()));
+        }
     }
 
     std::unique_ptr<Compiler> compiler(const DeviceInfo& device) override {

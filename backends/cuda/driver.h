@@ -69,10 +69,13 @@ struct Driver {
     template <class Failure = DeviceFault>
     void check(CUresult result) const {
         if (result == CUDA_SUCCESS) return;
-        const char* text = nullptr;
-        cuGetErrorString(result, &text);
-        throw Failure(text != nullptr ? text : "CUDA error " + std::to_string(result));
+        throwIfMachineFailed(result);
+        throw Failure(explain(result));
     }
+    /// Throws a plain Error, which ends the run, where a stored failure would wrong a
+    /// configuration.
+    void throwIfMachineFailed(CUresult result) const;
+    [[nodiscard]] std::string explain(CUresult result) const;
 };
 
 /// Throws Error where there is none.

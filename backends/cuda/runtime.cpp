@@ -93,7 +93,13 @@ public:
 
     Handle loadModule(const std::string& image) override {
         CUmodule module = nullptr;
-        m_api.check<LaunchRefused>(m_api.cuModuleLoadData(&module, image.data()));
+        const CUresult result = m_api.cuModuleLoadData(&module, image.data());
+        if (result == CUDA_ERROR_INVALID_IMAGE || result == CUDA_ERROR_NO_BINARY_FOR_GPU) {
+            throw LaunchRefused(m_api.explain(result) +
+                                "; its options may name another GPU, or its compiler be too new "
+                                "for the driver");
+        }
+        m_api.check<LaunchRefused>(result);
         return {module, m_api.cuModuleUnload};
     }
 

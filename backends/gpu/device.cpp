@@ -22,6 +22,7 @@ public:
 
     void write(DeviceMemory& to, const void* from, std::size_t bytes) override {
         m_runtime->copy(addressOf(to), reinterpret_cast<Address>(from), bytes);
+        m_runtime->synchronize();
     }
 
     void read(DeviceMemory& from, std::size_t offset, std::size_t bytes, void* to) override {
@@ -40,6 +41,7 @@ public:
     void setSymbol(const Binary& binary, const Symbol& symbol, std::string_view bytes) override {
         const Address to = attempt([&] { return m_binder.addressOfSymbol(binary, symbol); });
         m_runtime->copy(to, reinterpret_cast<Address>(bytes.data()), bytes.size());
+        m_runtime->synchronize();
     }
 
     void launch(const Call& call) override {

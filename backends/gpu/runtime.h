@@ -43,7 +43,7 @@ public:
 
     /// Without an owner where there is no room.
     virtual Allocation allocate(std::size_t bytes, Placement placement) = 0;
-    /// Bytes in ordinary host memory have been taken when this returns.
+    /// Neither API promises to be done with host memory before the next synchronize().
     virtual void copy(Address to, Address from, std::size_t bytes) = 0;
     virtual void fill(Address to, std::uint32_t word, std::size_t count) = 0;
     virtual void synchronize() = 0;

@@ -8,20 +8,28 @@
 namespace hone {
 namespace {
 
-/// The directive that means the same as `option`; empty where it isn't about a macro.
-std::string directiveFor(std::string_view option) {
-    for (const std::string_view start : {"-D", "--define-macro="}) {
+/// An option about a macro: "-D" or "-U", and what follows it.
+struct MacroOption {
+    bool defines = false;
+    /// Empty where it is the next option.
+    std::string_view macro;
+
+    [[nodiscard]] std::string directive() const {
+        if (!defines) return fmt::format("#undef {}\n", macro);
+        const std::size_t equals = macro.find('=');
+        return fmt::format("#define {} {}\n", macro.substr(0, equals),
+                           equals == std::string_view::npos ? "1" : macro.substr(equals + 1));
+    }
+};
+
+std::optional<MacroOption> macroOptionOf(std::string_view option) {
+    for (const std::string_view start : {"-D", "--define-macro", "-U", "--undefine-macro"}) {
         if (!option.starts_with(start)) continue;
         option.remove_prefix(start.size());
-        const std::size_t equals = option.find('=');
-        return fmt::format("#define {} {}\n", option.substr(0, equals),
-                           equals == std::string_view::npos ? "1" : option.substr(equals + 1));
+        if (option.starts_with('=')) option.remove_prefix(1);
+        return MacroOption{start == "-D" || start == "--define-macro", option};
     }
-    for (const std::string_view start : {"-U", "--undefine-macro="}) {
-        if (option.starts_with(start))
-            return fmt::format("#undef {}\n", option.substr(start.size()));
-    }
-    return "";
+    return {};
 }
 
 void checkOption(const std::string& option) {
@@ -71,12 +79,14 @@ std::string markerName(std::size_t position) {
 std::string offlineSource(const TranslationUnit& unit, std::vector<std::string>& options) {
     std::string text;
     std::vector<std::string> kept;
-    for (const std::string& option : options) {
-        const std::string directive = directiveFor(option);
-        text += directive;
-        if (!directive.empty()) continue;
-        checkOption(option);
-        kept.push_back(option);
+    for (auto option = options.begin(); option != options.end(); ++option) {
+        if (std::optional<MacroOption> found = macroOptionOf(*option)) {
+            if (found->macro.empty() && option + 1 != options.end()) found->macro = *++option;
+            text += found->directive();
+            continue;
+        }
+        checkOption(*option);
+        kept.push_back(*option);
     }
     options = std::move(kept);
     text += "#line 1 \"parameters\"\n" + unit.text() + "\n\n#line 1 \"entries\"\n";

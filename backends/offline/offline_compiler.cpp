@@ -5,11 +5,10 @@
 
 #include <set>
 
-#include "backends/cuda/nvrtc_compiler.h"
-#include "backends/hip/rocm.h"
+#include "backends/cuda/toolkit.h"
 #include "backends/offline/rejection.h"
 #include "backends/offline/vendors.h"
-#include "core/base/command.h"
+#include "core/base/toolkits.h"
 
 namespace hone {
 namespace {
@@ -18,24 +17,23 @@ struct Vendor {
     const char* program;
     const char* runtime;
     const char* remedy;
-    std::vector<std::filesystem::path> (*folders)();
     Compiled (*run)(const Invocation&, const TranslationUnit&, const std::string& target);
-
-    /// Empty where it isn't installed.
-    [[nodiscard]] std::filesystem::path locate() const {
-        std::vector<std::filesystem::path> places = folders();
-        for (std::filesystem::path& place : places) place /= "bin";
-        return findProgram(program, std::move(places));
-    }
 };
 
 const Vendor* vendorOf(Api api) {
-    static const Vendor nvidia{"nvcc", "NVRTC",
-                               "Install the CUDA toolkit, or point CUDA_HOME at it.",
-                               cuda::toolkitFolders, runNvcc};
+    static const Vendor nvidia{
+        "nvcc", "NVRTC", "Install the CUDA toolkit of NVRTC's version, or point CUDA_HOME at it.",
+        runNvcc};
     static const Vendor amd{"hipcc", "HIPRTC", "Install ROCm's hipcc, or point ROCM_PATH at it.",
-                            hip::rocmFolders, runHipcc};
+                            runHipcc};
     return api == Api::Cuda ? &nvidia : api == Api::Hip ? &amd : nullptr;
+}
+
+/// Empty where it isn't installed.
+std::filesystem::path locate(const Vendor& vendor, const DeviceInfo& device) {
+    // A driver cannot load the code of a later major version.
+    return findToolkitProgram(vendor.program,
+                              device.api == Api::Cuda ? cuda::toolkitsFor(device) : rocmFolders());
 }
 
 std::vector<Built> refusal(std::span<const Build> builds, const std::string& cause) {
@@ -48,7 +46,7 @@ public:
         : m_runtime(std::move(runtime)),
           m_device(device),
           m_vendor(*vendorOf(device.api)),
-          m_program(m_vendor.locate()) {}
+          m_program(locate(m_vendor, device)) {}
 
     std::vector<Built> compile(std::span<const Build> builds) override {
         const Build& first = builds.front();
@@ -115,7 +113,7 @@ std::unique_ptr<Compiler> withOfflineCompiler(std::unique_ptr<Compiler> runtime,
 std::string offlineCompilerName(const DeviceInfo& device) {
     const Vendor* vendor = vendorOf(device.api);
     struct stat file {};
-    if (vendor == nullptr || stat(vendor->locate().c_str(), &file) != 0) return "";
+    if (vendor == nullptr || stat(locate(*vendor, device).c_str(), &file) != 0) return "";
     return fmt::format("{} (build {:x}-{:x})", vendor->program, file.st_size, file.st_mtime);
 }
 

@@ -8,6 +8,7 @@
 #include "core/base/command.h"
 #include "core/base/stopwatch.h"
 #include "core/base/temporary_folder.h"
+#include "core/base/toolkits.h"
 #include "core/profile/breakdown.h"
 #include "core/profile/source_paths.h"
 #include "core/trace/thread/csv_table.h"
@@ -190,11 +191,7 @@ private:
 }  // namespace
 
 std::filesystem::path findRocprof() {
-    std::vector<std::filesystem::path> folders;
-    if (const char* chosen = std::getenv("ROCM_PATH"))
-        folders.push_back(std::filesystem::path(chosen) / "bin");
-    const std::filesystem::path found = findProgram("rocprofv3", folders);
-    return found.empty() ? findProgram("/opt/rocm/bin/rocprofv3") : found;
+    return findToolkitProgram("rocprofv3", rocmFolders());
 }
 
 void profileWithRocprof(const RocprofJob& job, Profile& profile, const Control& control) {
@@ -202,7 +199,7 @@ void profileWithRocprof(const RocprofJob& job, Profile& profile, const Control& 
     if (tool.empty()) {
         profile.notes.emplace_back(
             "Counters and the thread trace need rocprofv3, from ROCm's package rocprofiler-sdk. It "
-            "is not in $ROCM_PATH/bin, PATH or /opt/rocm/bin.");
+            "is not in $ROCM_PATH/bin, /opt/rocm/bin or PATH.");
         return;
     }
     RocprofSession session(std::move(tool), job, profile, control);

@@ -9,7 +9,7 @@
 
 namespace hone {
 
-/// rocprofv3 in $ROCM_PATH/bin, PATH or /opt/rocm/bin; empty where it is not installed.
+/// Empty where rocprofv3 is not installed.
 std::filesystem::path findRocprof();
 
 struct RocprofJob {

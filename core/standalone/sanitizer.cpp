@@ -2,6 +2,7 @@
 
 #include "core/base/command.h"
 #include "core/base/temporary_folder.h"
+#include "core/base/toolkits.h"
 #include "core/remote/device_name.h"
 #include "core/standalone/standalone.h"
 
@@ -12,7 +13,7 @@ std::vector<SanitizerVerdict> sanitize(const Kernel& kernel, const Configuration
                                        std::span<const std::string> tools, Control& control) {
     if (!DeviceName(device).place.empty())
         throw InputError("compute-sanitizer needs a device of this machine");
-    const std::filesystem::path sanitizer = findToolkitProgram("compute-sanitizer");
+    const std::filesystem::path sanitizer = findToolkitProgram("compute-sanitizer", cudaFolders());
     if (sanitizer.empty())
         throw Error("compute-sanitizer is not installed; it comes with the CUDA toolkit");
     const TemporaryFolder folder;

@@ -6,6 +6,7 @@
 
 #include "core/base/command.h"
 #include "core/base/files.h"
+#include "core/base/toolkits.h"
 #include "core/remote/device_name.h"
 #include "core/schedule/pipeline.h"
 #include "core/standalone/main_source.h"
@@ -133,19 +134,10 @@ Standalone writeStandalone(Kernel kernel, const Configuration& configuration,
     return standalone;
 }
 
-std::filesystem::path findToolkitProgram(const std::string& name) {
-    std::vector<std::filesystem::path> folders;
-    for (const char* variable : {"CUDA_HOME", "CUDA_PATH", "ROCM_PATH"}) {
-        if (const char* folder = std::getenv(variable))
-            folders.push_back(std::filesystem::path(folder) / "bin");
-    }
-    const std::filesystem::path chosen = findProgram(name, folders);
-    return chosen.empty() ? findProgram(name, {"/usr/local/cuda/bin", "/opt/rocm/bin"}) : chosen;
-}
-
 std::filesystem::path buildStandalone(const Standalone& standalone, const Control& control) {
     std::vector<std::string> words = standalone.build;
-    words.front() = findToolkitProgram(words.front());
+    words.front() = findToolkitProgram(words.front(),
+                                       standalone.api == Api::Hip ? rocmFolders() : cudaFolders());
     if (words.front().empty()) throw Error(standalone.build.front() + " is not installed");
     const CommandOutput output =
         runProgram({words, standalone.folder, Seconds(300), [&] { return control.stopped(); }});

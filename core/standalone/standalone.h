@@ -27,7 +27,4 @@ Standalone writeStandalone(Kernel kernel, const Configuration& configuration,
 /// Gives the program's path. Throws Error.
 std::filesystem::path buildStandalone(const Standalone& standalone, const Control& control);
 
-/// A vendor's program, from PATH or its toolkit's usual places; empty if it is in none.
-std::filesystem::path findToolkitProgram(const std::string& name);
-
 }  // namespace hone

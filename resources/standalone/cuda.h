@@ -3,9 +3,10 @@
 
 #define CHECK(call) check(call, #call)
 inline void check(CUresult result, const char* call) {
-    const char* text = "unknown error";
+    if (result == CUDA_SUCCESS) return;
+    const char* text = nullptr;
     cuGetErrorString(result, &text);
-    if (result != CUDA_SUCCESS) fail(std::string(call) + ": " + text);
+    fail(std::string(call) + ": " + (text != nullptr ? text : "unknown error"));
 }
 
 using Buffer = CUdeviceptr;

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "backends/cuda/nvrtc_compiler.h"
+#include "backends/cuda/toolkit.h"
 #include "backends/hip/hiprtc_compiler.h"
 #include "tests/support/environment.h"
 
@@ -13,7 +14,8 @@ namespace hone::test {
 
 std::optional<DeviceInfo> compileTarget(const std::string& name) {
     if (name.starts_with("sm_"))
-        return DeviceInfo{.compiler = cuda::nvrtcName(cuda::newestNvrtc), .target = name};
+        return DeviceInfo{.compiler = cuda::findNvrtc(cuda::newestNvrtc, name).name(),
+                          .target = name};
     try {
         return DeviceInfo{.api = Api::Hip, .compiler = hip::hiprtcName(), .target = name};
     } catch (const Error& error) {

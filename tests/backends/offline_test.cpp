@@ -131,3 +131,19 @@ TEST_CASE("a missing or unsuitable offline compiler is named") {
     build.toolchain = Toolchain::Nvcc;
     CHECK_THAT(compilers.compile(build).log, Contains("nvcc, which cannot compile for AMD"));
 }
+
+TEST_CASE("NVRTC and nvcc both take each spelling of a macro's option") {
+    Build build = test::buildOf(R"(static_assert(A + B + C + D + E == 31);
+#ifdef F
+#error F is still defined
+#endif
+__global__ void k() {})",
+                                {"k"}, Language::Cuda);
+    build.toolchain = GENERATE(Toolchain::Default, Toolchain::Nvcc);
+    build.options = {"-DA",  "-D=B=2", "-D C=4", "-D", "D=8", "--define-macro",
+                     "E=16", "-DF",    "-U",     "F"};
+    const Built built = BothCompilers(offlineTarget("sm_90").value()).compile(build);
+    INFO(built.log);
+    CHECK(built.status == Status::Ok);
+    CHECK(built.note.empty());
+}

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "backends/cuda/nvrtc_compiler.h"
+#include "backends/cuda/toolkit.h"
 
 namespace hone::cupti {
 
@@ -19,8 +19,12 @@ std::string explain(CUptiResult result, std::string_view resultName) {
                "DCGM with `dcgmi profile --pause`";
     case CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED:
     case CUPTI_ERROR_OLD_PROFILER_API_INITIALIZED:
+    case CUPTI_ERROR_DISABLED:
         return "Hone is running under another profiler or a debugger, and a process can have "
                "only one";
+    case CUPTI_ERROR_NOT_INITIALIZED:
+        return "CUPTI cannot connect to the driver, which may be too old for it. Point CUDA_HOME "
+               "at a toolkit of the version that `hone devices` gives for the driver";
     case CUPTI_ERROR_MIG_DEVICE_NOT_SUPPORTED:
         return "this GPU is split by MIG, and its part doesn't have these counters to itself";
     case CUPTI_ERROR_VIRTUALIZED_DEVICE_NOT_SUPPORTED:
@@ -61,7 +65,8 @@ Cupti load(const DeviceInfo& device) {
     try {
         return {*library};
     } catch (const Error& error) {
-        throw ProbeRefused(fmt::format("{}. Hone needs that of CUDA 12.6 or later", error.what()));
+        throw ProbeRefused(
+            fmt::format("{}. Hone needs that of CUDA 12.6.2 or later", error.what()));
     }
 }
 

@@ -15,6 +15,21 @@
         .structSize = type##_STRUCT_SIZE __VA_OPT__(, ) __VA_ARGS__ \
     }
 
+// A CUPTI refuses a size above its own. These have grown since 13.0, so they keep the size of 12.6,
+// whichever headers Hone is built with.
+#undef CUpti_Profiler_GetCounterAvailability_Params_STRUCT_SIZE
+#undef CUpti_Profiler_Host_Initialize_Params_STRUCT_SIZE
+#undef CUpti_RangeProfiler_Enable_Params_STRUCT_SIZE
+// NOLINTBEGIN(readability-identifier-naming)
+#define CUpti_Profiler_GetCounterAvailability_Params_STRUCT_SIZE             \
+    CUPTI_PROFILER_STRUCT_SIZE(CUpti_Profiler_GetCounterAvailability_Params, \
+                               pCounterAvailabilityImage)
+#define CUpti_Profiler_Host_Initialize_Params_STRUCT_SIZE \
+    CUPTI_PROFILER_STRUCT_SIZE(CUpti_Profiler_Host_Initialize_Params, pHostObject)
+#define CUpti_RangeProfiler_Enable_Params_STRUCT_SIZE \
+    CUPTI_PROFILER_STRUCT_SIZE(CUpti_RangeProfiler_Enable_Params, pRangeProfilerObject)
+// NOLINTEND(readability-identifier-naming)
+
 namespace hone::cupti {
 
 struct Cupti {

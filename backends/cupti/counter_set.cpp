@@ -16,6 +16,12 @@ std::string hintFor(const std::string& name, const std::vector<std::string>& kno
     return fmt::format("; it needs a suffix, as in '{}'", hasSum ? name + ".sum" : *longer);
 }
 
+/// As the chips GB20x spell it. They have "dram__bytes_op_read" for "dram__bytes_read".
+std::string respelled(std::string name) {
+    constexpr std::string_view stem = "dram__bytes_";
+    return name.starts_with(stem) ? name.insert(stem.size(), "op_") : name;
+}
+
 }  // namespace
 
 CounterSet::CounterSet(const Cupti& api, const std::string& chip,
@@ -32,22 +38,30 @@ CounterSet::CounterSet(const Cupti& api, const std::string& chip,
         api.cuptiProfilerHostDeinitialize,
         HONE_CUPTI_PARAMS(CUpti_Profiler_Host_Deinitialize_Params, .pHostObject = m_host));
     for (const std::string& name : names) {
-        const std::vector<std::string> known = namesLike(name);
-        if (std::ranges::count(known, name) > 0) {
-            m_names.push_back(name);
+        if (has(name)) {
+            m_counters.push_back({name, name});
+        } else if (has(respelled(name))) {
+            m_counters.push_back({name, respelled(name)});
         } else if (!optional) {
             throw InputError(fmt::format("this GPU ({}) has no counter '{}'{}", chip, name,
-                                         hintFor(name, known)));
+                                         hintFor(name, namesLike(name))));
         }
     }
-    if (!m_names.empty()) layOut();
+    if (!m_counters.empty()) layOut();
+}
+
+bool CounterSet::has(const std::string& name) const {
+    return std::ranges::count(namesLike(name), name) > 0;
 }
 
 std::vector<std::string> CounterSet::namesLike(const std::string& name) const {
     const std::string base = name.substr(0, name.find('.'));
     std::vector<std::string> bases;
-    for (const CUpti_MetricType type :
-         {CUPTI_METRIC_TYPE_COUNTER, CUPTI_METRIC_TYPE_RATIO, CUPTI_METRIC_TYPE_THROUGHPUT}) {
+    // CUPTI 12 lists the suffixes only for a name that has one already.
+    for (const auto& [type, anySuffix] :
+         {std::pair{CUPTI_METRIC_TYPE_COUNTER, ".sum"},
+          std::pair{CUPTI_METRIC_TYPE_RATIO, ".ratio"},
+          std::pair{CUPTI_METRIC_TYPE_THROUGHPUT, ".avg.pct_of_peak_sustained_elapsed"}}) {
         const auto all = m_api.call(m_api.cuptiProfilerHostGetBaseMetrics,
                                     HONE_CUPTI_PARAMS(CUpti_Profiler_Host_GetBaseMetrics_Params,
                                                       .pHostObject = m_host, .metricType = type));
@@ -56,10 +70,11 @@ std::vector<std::string> CounterSet::namesLike(const std::string& name) const {
             bases.insert(bases.end(), known.begin(), known.end());
             continue;
         }
+        const std::string example = base + anySuffix;
         const auto ends = m_api.call(
             m_api.cuptiProfilerHostGetSubMetrics,
             HONE_CUPTI_PARAMS(CUpti_Profiler_Host_GetSubMetrics_Params, .pHostObject = m_host,
-                              .metricType = type, .pMetricName = base.c_str()));
+                              .metricType = type, .pMetricName = example.c_str()));
         std::vector<std::string> whole;
         for (const char* end : std::span(ends.ppSubMetrics, ends.numOfSubmetrics))
             whole.push_back(base + end);
@@ -93,8 +108,9 @@ void CounterSet::layOut() {
 }
 
 std::vector<const char*> CounterSet::names() const {
-    std::vector<const char*> list(m_names.size());
-    std::ranges::transform(m_names, list.begin(), &std::string::c_str);
+    std::vector<const char*> list;
+    list.reserve(m_counters.size());
+    for (const Counter& counter : m_counters) list.push_back(counter.onChip.c_str());
     return list;
 }
 
@@ -109,7 +125,7 @@ Counters CounterSet::evaluate(std::span<const std::uint8_t> data, std::size_t la
                           .numMetrics = list.size(), .pMetricValues = values.data()));
     Counters counters;
     for (std::size_t at = 0; at < list.size(); ++at) {
-        if (std::isfinite(values[at])) counters[m_names[at]] = values[at];
+        if (std::isfinite(values[at])) counters[m_counters[at].asked] = values[at];
     }
     return counters;
 }

@@ -15,7 +15,7 @@ public:
     CounterSet(const CounterSet&) = delete;
     CounterSet& operator=(const CounterSet&) = delete;
 
-    /// Those that the chip has.
+    /// Those that the chip has, as it spells them.
     [[nodiscard]] std::vector<const char*> names() const;
     [[nodiscard]] const std::vector<std::uint8_t>& configuration() const { return m_configuration; }
     /// How often a kernel must run for them.
@@ -25,6 +25,13 @@ public:
     [[nodiscard]] Counters evaluate(std::span<const std::uint8_t> data, std::size_t launch) const;
 
 private:
+    /// Its two names.
+    struct Counter {
+        std::string asked;
+        std::string onChip;
+    };
+
+    [[nodiscard]] bool has(const std::string& name) const;
     /// The counters of the same base as `name` or, if there is no such base, of the same suffix.
     [[nodiscard]] std::vector<std::string> namesLike(const std::string& name) const;
     void layOut();
@@ -32,7 +39,7 @@ private:
     const Cupti& m_api;
     CUpti_Profiler_Host_Object* m_host = nullptr;
     std::shared_ptr<void> m_hostOwner;
-    std::vector<std::string> m_names;
+    std::vector<Counter> m_counters;
     std::vector<std::uint8_t> m_configuration;
     std::size_t m_passes = 0;
 };

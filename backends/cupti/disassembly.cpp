@@ -5,10 +5,10 @@
 #include <utility>
 
 #include "backends/compile/elf_file.h"
-#include "backends/cuda/nvrtc_compiler.h"
 #include "core/base/command.h"
 #include "core/base/files.h"
 #include "core/base/temporary_folder.h"
+#include "core/base/toolkits.h"
 
 namespace hone::cupti {
 namespace {
@@ -83,9 +83,7 @@ std::optional<std::size_t> Disassembly::find(const Site& site) const {
 }
 
 std::filesystem::path findDisassembler() {
-    std::vector<std::filesystem::path> folders = cuda::toolkitFolders();
-    for (std::filesystem::path& folder : folders) folder /= "bin";
-    return findProgram("nvdisasm", std::move(folders));
+    return findToolkitProgram("nvdisasm", cudaFolders());
 }
 
 void readAssembly(std::string_view text, Disassembly& disassembly) {

@@ -8,7 +8,6 @@ RangeSession::RangeSession(const Target& target, const CounterSet& counters, std
     : m_api(target.api),
       m_counters(counters),
       m_room(room),
-
       m_profiler(
           m_api
               .call(m_api.cuptiRangeProfilerEnable,

@@ -22,9 +22,11 @@ void gather(CostSum& sum, const Listing& listing, std::uint32_t position) {
 }
 
 bool isToolkitHeader(std::string_view path) {
-    constexpr std::array<std::string_view, 9> marks{
-        "/include/hip/",  "/lib/clang/",     "/include/c++/", "/include/crt/",   "/include/cuda/",
-        "/cuda/include/", "-linux/include/", "/usr/include/", "hiprtc_runtime.h"};
+    constexpr auto marks = std::to_array<std::string_view>(
+        {"/include/hip/", "/lib/clang/", "/include/c++/", "/include/crt/", "/include/cuda/",
+         "/cuda/include/", "-linux/include/", "/usr/include/", "hiprtc_runtime.h",
+         // NVIDIA's packages for pip.
+         "/nvidia/cu13/", "/nvidia/cuda_"});
     return std::ranges::any_of(
         marks, [&](std::string_view mark) { return path.find(mark) != std::string_view::npos; });
 }

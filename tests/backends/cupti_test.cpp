@@ -65,7 +65,7 @@ std::set<std::vector<int>> framesIn(const Listing& listing) {
 }  // namespace
 
 TEST_CASE("Hone's counters exist, and the quick ones take one pass", "[cupti]") {
-    const std::string chip = GENERATE("GH100", "AD102");
+    const std::string chip = GENERATE("GH100", "AD102", "GB202");
     CHECK(countersOf(chip, quickCounters()).passes() == 1);
     const cupti::CounterSet full = countersOf(chip, fullCounters());
     CHECK(full.names().size() == fullCounters().size());

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "backends/cuda/toolkit.h"
+#include "backends/environment.h"
 #include "backends/offline/rejection.h"
 #include "backends/offline/vendors.h"
 #include "core/base/toolkits.h"
@@ -16,16 +17,18 @@ namespace {
 struct Vendor {
     const char* program;
     const char* runtime;
+    /// The start of the environment's variables that change its code.
+    const char* settings;
     const char* remedy;
     Compiled (*run)(const Invocation&, const TranslationUnit&, const std::string& target);
 };
 
 const Vendor* vendorOf(Api api) {
     static const Vendor nvidia{
-        "nvcc", "NVRTC", "Install the CUDA toolkit of NVRTC's version, or point CUDA_HOME at it.",
-        runNvcc};
-    static const Vendor amd{"hipcc", "HIPRTC", "Install ROCm's hipcc, or point ROCM_PATH at it.",
-                            runHipcc};
+        "nvcc", "NVRTC", "NVCC_",
+        "Install the CUDA toolkit of NVRTC's version, or point CUDA_HOME at it.", runNvcc};
+    static const Vendor amd{"hipcc", "HIPRTC", "HIPCC_",
+                            "Install ROCm's hipcc, or point ROCM_PATH at it.", runHipcc};
     return api == Api::Cuda ? &nvidia : api == Api::Hip ? &amd : nullptr;
 }
 
@@ -114,7 +117,8 @@ std::string offlineCompilerName(const DeviceInfo& device) {
     const Vendor* vendor = vendorOf(device.api);
     struct stat file {};
     if (vendor == nullptr || stat(locate(*vendor, device).c_str(), &file) != 0) return "";
-    return fmt::format("{} (build {:x}-{:x})", vendor->program, file.st_size, file.st_mtime);
+    return fmt::format("{} (build {:x}-{:x})", vendor->program, file.st_size, file.st_mtime) +
+           describeEnvironment({vendor->settings});
 }
 
 }  // namespace hone

@@ -9,7 +9,8 @@ namespace hone {
 std::unique_ptr<Compiler> withOfflineCompiler(std::unique_ptr<Compiler> runtime,
                                               const DeviceInfo& device);
 
-/// Tells installations of that compiler apart, without starting it. Empty where there is none.
+/// Tells installations and settings of that compiler apart, without starting it. Empty where there
+/// is none.
 std::string offlineCompilerName(const DeviceInfo& device);
 
 }  // namespace hone

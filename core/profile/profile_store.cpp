@@ -139,7 +139,7 @@ std::vector<Profile> readProfileHeads(sqlite3* database, std::string_view condit
                         .result = row.integer(7),
                         .metrics = rows.numbers("metrics"),
                         .counters = rows.numbers("counters")};
-        profile.listing.unit = sql::fromName<CostUnit>(costUnitNames, row.view(8));
+        profile.listing.unit = row.word<CostUnit>(8, costUnitNames);
         profile.notes = rows.texts("notes");
         sql::Query finding = rows.select("topic, statement, evidence, file, line", "findings");
         while (finding.next()) {
@@ -213,7 +213,7 @@ Waves loadWaves(const ProfileRows& rows, std::size_t instructionCount) {
     return waves;
 }
 
-/// Whatever keeps `read` from reading is the file's fault, a missing table too.
+/// Names the file in what `read` finds wrong with it.
 template <class Read>
 auto readingProfiles(const std::filesystem::path& file, const Read& read) {
     const std::shared_ptr<sqlite3> database = sql::open(file, sql::Mode::Read);
@@ -221,8 +221,6 @@ auto readingProfiles(const std::filesystem::path& file, const Read& read) {
         return read(database.get());
     } catch (const InputError& error) {
         throw InputError({file.string()}, error.cause());
-    } catch (const Error& error) {
-        throw InputError(error.what());
     }
 }
 

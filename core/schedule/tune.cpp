@@ -29,6 +29,7 @@ Run runOf(const Planner& planner, const Search& search, const TuneOptions& optio
     run.seed = search.settings.seed;
     run.label = options.label;
     run.notes = options.notes;
+    run.suiteSize = options.suiteSize;
     for (const std::string& other : options.sharedWith) run.device += "+" + other;
     // The budgets are left out, so that a larger one carries on from a smaller.
     std::string command = fmt::format("{}\n{}\n{}\n{} {} {}\n{}\n{}", run.kernel, run.deviceName,

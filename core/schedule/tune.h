@@ -29,6 +29,7 @@ struct TuneOptions {
     /// Stored with the run.
     std::string label;
     std::string notes;
+    double suiteSize = unknown;
 };
 
 struct Progress {

@@ -255,11 +255,7 @@ void requireMergeable(const std::filesystem::path& source, const std::vector<Tab
                  "WHERE steps != '[]' OR counters != '{}'");
     while (detail.next()) sql::readDetail(detail, 0);
     listProfiles(source);
-    try {
-        readSuiteRuns(source);
-    } catch (const InputError& error) {
-        throw InputError({source}, error.cause());
-    }
+    readSuiteRuns(source);
 }
 
 }  // namespace

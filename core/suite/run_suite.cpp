@@ -233,7 +233,8 @@ private:
             options.device = device.id;
             options.database = m_options.database;
             options.check = m_options.check;
-            options.label = tuningLabel(kernel);
+            options.suiteSize = std::round(targetSizeOf(kernel));
+            options.label = fmt::format("suite, size={:.0f}", options.suiteSize);
             TuneObserver silent;
             Summary summary;
             try {

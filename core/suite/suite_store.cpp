@@ -30,18 +30,18 @@ void readSuiteResults(sqlite3* database, SuiteRun& run) {
     }
     sql::Query row(database, "SELECT * FROM suite_results WHERE run = ? ORDER BY rowid");
     for (row.with(run.id); row.next();) {
-        SuiteResult& result = run.results.emplace_back(
-            SuiteResult{.kernel = row.text(1),
-                        .variant = row.text(2),
-                        .device = row.text(3),
-                        .deviceName = names[row.text(3)],
-                        .parameters = row.text(4),
-                        .status = sql::fromName<Status>(statusNames, row.view(5)),
-                        .message = row.text(6),
-                        .checked = row.integer(7) != 0,
-                        .samples = sql::readSamples(row.view(8)),
-                        .checksum = row.number(9),
-                        .steps = sql::readSteps(row.view(10))});
+        SuiteResult& result =
+            run.results.emplace_back(SuiteResult{.kernel = row.text(1),
+                                                 .variant = row.text(2),
+                                                 .device = row.text(3),
+                                                 .deviceName = names[row.text(3)],
+                                                 .parameters = row.text(4),
+                                                 .status = row.word<Status>(5, statusNames),
+                                                 .message = row.text(6),
+                                                 .checked = row.integer(7) != 0,
+                                                 .samples = sql::readSamples(row.view(8)),
+                                                 .checksum = row.number(9),
+                                                 .steps = sql::readSteps(row, 10)});
         for (int column = 11; const auto field : workloadFields)
             result.workload.*field = row.number(column++);
     }

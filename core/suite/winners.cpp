@@ -13,13 +13,6 @@
 namespace hone {
 namespace {
 
-constexpr std::string_view labelStart = "suite, size=";
-
-double targetSizeOf(const Kernel& kernel) {
-    const auto size = kernel.constants.find("size");
-    return size != kernel.constants.end() ? size->second.number() : 1;
-}
-
 std::vector<Winner> readWinners(const std::filesystem::path& file) {
     std::vector<Winner> winners;
     if (!exists(file)) return winners;
@@ -49,19 +42,19 @@ std::optional<Configuration> configurationOf(const Kernel& kernel, const Winner&
 
 }  // namespace
 
-std::string tuningLabel(const Kernel& kernel) {
-    return std::string(labelStart) + std::to_string(std::llround(targetSizeOf(kernel)));
+double targetSizeOf(const Kernel& kernel) {
+    const auto size = kernel.constants.find("size");
+    return size != kernel.constants.end() ? size->second.number() : 1;
 }
 
 std::vector<Winner> storedWinners(const std::filesystem::path& database) {
     std::vector<Winner> winners;
     const Store store(database);
     for (const Run& run : store.runs()) {
-        if (!run.label.starts_with(labelStart)) continue;
+        if (std::isnan(run.suiteSize)) continue;
         const std::vector<Finalist> finalists = store.finalists(run);
         if (finalists.empty() || !finalists.front().winner) continue;
-        Winner winner{run.kernel, apiOf(run.device), run.deviceName,
-                      std::strtod(run.label.c_str() + labelStart.size(), nullptr)};
+        Winner winner{run.kernel, apiOf(run.device), run.deviceName, run.suiteSize};
         bindValues(run.parameters, finalists.front().result.configuration, winner.parameters);
         winners.push_back(std::move(winner));
     }

@@ -16,10 +16,10 @@ struct Winner {
     Scope parameters;
 };
 
-/// The label that marks a tuning run of a suite's kernel.
-std::string tuningLabel(const Kernel& kernel);
+/// Its constant `size`; 1 if it has none.
+double targetSizeOf(const Kernel& kernel);
 
-/// Those of a database's runs that have such a label, the latest first.
+/// Those of a database's runs that a suite made, the latest first.
 std::vector<Winner> storedWinners(const std::filesystem::path& database);
 /// Those in winners.json beside a project, if it has one. Throws InputError.
 std::vector<Winner> shippedWinners(const std::filesystem::path& project);

@@ -87,6 +87,7 @@ TEST_CASE("a suite checks, tunes, compares and reports", "[suite]") {
 
     CHECK(sandbox.hone("suite p.hone.toml --kernels ONE --tune --save-winners w.json").status == 0);
     CHECK_THAT(readFile(sandbox.path() / "w.json"), Contains(R"("parameters":{"right":1})"));
+    CHECK(sandbox.hone("label p.hone.db --run 1 --label mine").status == 0);
     const Json later =
         sandbox.hone("suite p.hone.toml --kernels ONE --baseline 1 --json --csv out").json();
     CHECK(later[1]["parameters"] == "right=1");

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "core/exchange/json_values.h"
 #include "core/store/database.h"
 
 namespace hone {

@@ -5,6 +5,8 @@
 #include <charconv>
 #include <nlohmann/json.hpp>
 
+#include "core/exchange/json_values.h"
+
 namespace hone::sql {
 namespace {
 
@@ -110,17 +112,6 @@ std::vector<StepTime> readSteps(const Query& row, int column) {
             row.damaged("a value of steps lacks an entry or its launches");
         const double time = step["time_ms"].is_number() ? step["time_ms"].get<double>() : unknown;
         steps.push_back({step["entry"], step["launches"], time});
-    }
-    return steps;
-}
-
-std::vector<StepTime> readSteps(std::string_view text) {
-    std::vector<StepTime> steps;
-    for (const nlohmann::json& step : nlohmann::json::parse(text, nullptr, false)) {
-        if (!step.is_object())
-            throw InputError("the database is damaged: it cannot say a result's steps");
-        steps.push_back(
-            {step.value("entry", ""), step.value("launches", 0U), step.value("time_ms", 0.0)});
     }
     return steps;
 }

@@ -1,7 +1,8 @@
 #pragma once
 
+#include <nlohmann/json_fwd.hpp>
+
 #include "core/base/error.h"
-#include "core/exchange/json_values.h"
 #include "core/store/query.h"
 #include "core/store/records.h"
 
@@ -9,8 +10,8 @@
 namespace hone::sql {
 
 /// A column of JSON, which messages call `name`.
-Json readArray(const Query& row, int column, std::string_view name);
-Json readObject(const Query& row, int column, std::string_view name);
+nlohmann::ordered_json readArray(const Query& row, int column, std::string_view name);
+nlohmann::ordered_json readObject(const Query& row, int column, std::string_view name);
 
 /// The columns of `results` after its id, in the order of readResult() and addResult().
 const std::string& resultColumns();
@@ -27,7 +28,6 @@ std::string placeholders(std::size_t count);
 Blob blobOf(std::span<const float> samples);
 std::vector<float> readSamples(std::string_view bytes);
 std::vector<StepTime> readSteps(const Query& row, int column);
-std::vector<StepTime> readSteps(std::string_view text);
 
 /// From message, log, samples, steps and counters, starting at `column`.
 ResultDetail readDetail(const Query& row, int column);

@@ -1,6 +1,6 @@
 #include "core/expr/lexer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -114,7 +114,10 @@ Token readSymbol(std::string_view rest) {
         if (rest.starts_with(symbol)) throw Failure(advice);
     }
     if (rest.front() < '!' || rest.front() > '~') {
-        throw Failure("only ASCII characters can stand outside a string");
+        // The debug form shows what cannot be seen, such as a no-break space.
+        const auto continues = [](char byte) { return (byte & 0xC0) == 0x80; };
+        const std::string_view letter(rest.begin(), std::find_if_not(rest.begin() + 1, rest.end(), continues));
+        throw Failure(fmt::format("only ASCII characters can stand outside a string, not {:?}", letter));
     }
     return {Token::Kind::Symbol, rest.substr(0, 1)};
 }

@@ -17,18 +17,23 @@ bool isT1(const fs::path& file) {
     return lowerCase(file.extension().string()) == ".json";
 }
 
-std::string readProject(const fs::path& file, const LoadOptions& options) {
-    return ProjectFiles(file, options).readText(file.filename(), {}, limits::projectBytes);
-}
+struct ParsedProject {
+    fs::path file;
+    std::string text;
+    Node root;
+    Names kernels;
+};
 
-Node parseProject(const fs::path& file, std::string_view text) {
+/// A suite loads each kernel of a file in turn, so each thread keeps what it parsed last.
+std::shared_ptr<const ParsedProject> readProject(const fs::path& file, const LoadOptions& options) {
+    thread_local std::shared_ptr<const ParsedProject> last;
+    std::string text = ProjectFiles(file, options).readText(file.filename(), {}, limits::projectBytes);
+    if (last && last->file == file && last->text == text) return last;
     Node root = isT1(file) ? parseJson(text, file) : parseToml(text, file);
     limits::requireFewKeys(root);
-    return root;
-}
-
-Names namesIn(const fs::path& file, const Node& root) {
-    return isT1(file) ? Names{t1KernelName(root)} : tomlKernelNames(root);
+    Names kernels = isT1(file) ? Names{t1KernelName(root)} : tomlKernelNames(root);
+    return last = std::make_shared<const ParsedProject>(
+               ParsedProject{file, std::move(text), std::move(root), std::move(kernels)});
 }
 
 std::string chooseKernel(const Names& names, const std::string& wanted, const Location& file) {
@@ -46,19 +51,19 @@ std::string chooseKernel(const Names& names, const std::string& wanted, const Lo
 }  // namespace
 
 Kernel loadKernel(const fs::path& file, const LoadOptions& options) {
+    const auto project = readProject(file, options);
     Kernel kernel;
     kernel.projectPath = file;
-    kernel.projectText = readProject(file, options);
-    const Node root = parseProject(file, kernel.projectText);
-    kernel.name = chooseKernel(namesIn(file, root), options.kernel, {file});
-    (isT1(file) ? readT1Kernel : readTomlKernel)(kernel, root, options);
+    kernel.projectText = project->text;
+    kernel.name = chooseKernel(project->kernels, options.kernel, {file});
+    (isT1(file) ? readT1Kernel : readTomlKernel)(kernel, project->root, options);
     kernel.replacedConstants = options.constants;
     completeProbes(kernel, options);
     return kernel;
 }
 
 std::vector<std::string> kernelNames(const fs::path& file, const LoadOptions& options) {
-    return namesIn(file, parseProject(file, readProject(file, options)));
+    return readProject(file, options)->kernels;
 }
 
 fs::path defaultDatabase(const fs::path& file) {

@@ -91,6 +91,7 @@ TEST_CASE("mistakes and excesses are named") {
         {repeated("[1 for k in ", 5000), "nested"},
         {repeated("1+", 5000) + "1", "chains more than"},
         {repeated("(0<", 40) + "1" + repeated("<2)", 40), "chained comparisons"},
+        {"1\u00a0+ 1", R"(outside a string, not "\xa0")"},
         {"[0] * 10**12", "more than 1000000 items"},
         {"range(10**12)", "more than 1000000 items"},
         {"[[0] * 10**5] * 10**5", "steps"},

@@ -27,8 +27,24 @@ Descriptor makePipe(Descriptor& writing) {
     return Descriptor(ends[0]);
 }
 
+/// This process's, but without translated messages, since Hone reads what compilers print.
+std::vector<std::string> programEnvironment() {
+    std::vector<std::string> settings{"LANGUAGE=C"};
+    for (char** setting = environ; *setting != nullptr; ++setting) {
+        if (!std::string_view(*setting).starts_with("LANGUAGE=")) settings.emplace_back(*setting);
+    }
+    return settings;
+}
+
+/// Ends with a null, as exec() needs.
+std::vector<char*> pointersTo(std::vector<std::string>& texts) {
+    std::vector<char*> pointers(texts.size() + 1);
+    std::ranges::transform(texts, pointers.begin(), [](std::string& text) { return text.data(); });
+    return pointers;
+}
+
 /// In a new process, so it calls only what is safe there. Returns errno if it fails.
-int becomeProgram(const Command& command, char* const* words,
+int becomeProgram(const Command& command, char* const* words, char* const* settings,
                   const std::array<Descriptor, 2>& outputs, pid_t parent) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != parent) return ESRCH;
@@ -37,7 +53,8 @@ int becomeProgram(const Command& command, char* const* words,
     dup2(outputs[0].get(), STDOUT_FILENO);
     dup2(outputs[1].get(), STDERR_FILENO);
     close_range(STDERR_FILENO + 1, ~0U, CLOSE_RANGE_CLOEXEC);
-    if (command.folder.empty() || chdir(command.folder.c_str()) == 0) execvp(words[0], words);
+    if (command.folder.empty() || chdir(command.folder.c_str()) == 0)
+        execvpe(words[0], words, settings);
     return errno;
 }
 
@@ -46,15 +63,17 @@ pid_t startProgram(const Command& command, std::array<Descriptor, 2>& outputs) {
     std::array<Descriptor, 2> writing;
     for (std::size_t at = 0; at < outputs.size(); ++at) outputs.at(at) = makePipe(writing.at(at));
     std::vector<std::string> words = command.words;
-    std::vector<char*> pointers(words.size() + 1);
-    std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
+    std::vector<std::string> settings = programEnvironment();
+    const std::vector<char*> wordPointers = pointersTo(words);
+    const std::vector<char*> settingPointers = pointersTo(settings);
     Descriptor reporting;
     const Descriptor report = makePipe(reporting);
     const pid_t parent = getpid();
     const pid_t pid = fork();
     int error = errno;
     if (pid == 0) {
-        error = becomeProgram(command, pointers.data(), writing, parent);
+        error =
+            becomeProgram(command, wordPointers.data(), settingPointers.data(), writing, parent);
         _exit(write(reporting.get(), &error, sizeof error) > 0 ? 1 : 2);
     }
     reporting = {};

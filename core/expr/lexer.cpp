@@ -116,8 +116,10 @@ Token readSymbol(std::string_view rest) {
     if (rest.front() < '!' || rest.front() > '~') {
         // The debug form shows what cannot be seen, such as a no-break space.
         const auto continues = [](char byte) { return (byte & 0xC0) == 0x80; };
-        const std::string_view letter(rest.begin(), std::find_if_not(rest.begin() + 1, rest.end(), continues));
-        throw Failure(fmt::format("only ASCII characters can stand outside a string, not {:?}", letter));
+        const std::string_view letter(rest.begin(),
+                                      std::find_if_not(rest.begin() + 1, rest.end(), continues));
+        throw Failure(
+            fmt::format("only ASCII characters can stand outside a string, not {:?}", letter));
     }
     return {Token::Kind::Symbol, rest.substr(0, 1)};
 }

@@ -27,7 +27,8 @@ struct ParsedProject {
 /// A suite loads each kernel of a file in turn, so each thread keeps what it parsed last.
 std::shared_ptr<const ParsedProject> readProject(const fs::path& file, const LoadOptions& options) {
     thread_local std::shared_ptr<const ParsedProject> last;
-    std::string text = ProjectFiles(file, options).readText(file.filename(), {}, limits::projectBytes);
+    std::string text =
+        ProjectFiles(file, options).readText(file.filename(), {}, limits::projectBytes);
     if (last && last->file == file && last->text == text) return last;
     Node root = isT1(file) ? parseJson(text, file) : parseToml(text, file);
     limits::requireFewKeys(root);

@@ -16,6 +16,8 @@ constexpr Effort slightEffort{200'000, mebibyte};
 constexpr Effort usualEffort{20'000'000, 40 * mebibyte};
 /// Some seconds, where the only other way is to refuse the space.
 constexpr Effort lastEffort{2'000'000'000, 256 * mebibyte};
+/// For a whole space. It allows for one group that needs the last effort in both orders.
+constexpr std::uint64_t mostWork = 5'000'000'000;
 
 Effort operator/(Effort effort, std::size_t parts) {
     return {std::max(effort.work / parts, slightEffort.work),
@@ -95,9 +97,16 @@ private:
                                             alone ? "" : " together with those before it"));
     }
 
+    void requireWorkLeft(const Condition& next) const {
+        if (m_work <= mostWork) return;
+        throw blame(next,
+                    "the constraints, this one among them, take too long to evaluate; give them "
+                    "shorter loops and lists");
+    }
+
     void requireConstant(const Condition& condition) const {
-        std::uint64_t work = 0;
-        const auto truth = evaluateToNumber(*condition.node, m_definition.constants, true, work)
+        requireWorkLeft(condition);
+        const auto truth = evaluateToNumber(*condition.node, m_definition.constants, true, m_work)
                                .value_or(expr::Number());
         if (truth.failed())
             m_definition.reportFailure({&condition, 1},
@@ -131,8 +140,13 @@ private:
     [[nodiscard]] std::optional<Diagram> build(const Group& group, const ParameterList& order,
                                                Effort effort) const {
         constexpr std::uint64_t unlimited = std::numeric_limits<std::uint64_t>::max();
-        if (group.conditions.empty()) effort = {unlimited, unlimited};
-        return Diagram::build(m_definition, compile(m_definition, group.conditions, order), effort);
+        if (group.conditions.empty()) {
+            effort = {unlimited, unlimited};
+        } else {
+            requireWorkLeft(group.conditions.front());
+        }
+        return Diagram::build(m_definition, compile(m_definition, group.conditions, order), effort,
+                              m_work);
     }
 
     [[nodiscard]] std::optional<Diagram> buildInEitherOrder(const Group& group,
@@ -239,10 +253,12 @@ private:
             ++draws;
             if (filter.passes(m_definition, checker, configuration)) ++hits;
         }
+        m_work += draws * drawCost + checker.work();
         return static_cast<long double>(hits) / draws;
     }
 
     const Definition& m_definition;
+    mutable std::uint64_t m_work = 0;
 };
 
 }  // namespace

@@ -81,7 +81,7 @@ const Diagram::Edge& Diagram::Layer::follow(std::uint32_t node, long double& ind
 }
 
 std::optional<Diagram> Diagram::build(const Definition& definition, const Program& program,
-                                      Effort effort) {
+                                      Effort effort, std::uint64_t& work) {
     // Saving a state misses the cache, which costs as much as several instructions.
     constexpr std::uint64_t saveCost = 8;
     Diagram diagram;
@@ -89,6 +89,7 @@ std::optional<Diagram> Diagram::build(const Definition& definition, const Progra
     States states({&Program::failureFlag, 1});
     states.save(checker);
     Effort spent;
+    const std::uint64_t before = work;
     for (std::size_t level = 0; level < program.levels.size(); ++level) {
         const Program::Level& entry = program.levels[level];
         const std::size_t values = definition.parameters[entry.parameter].values.size();
@@ -104,7 +105,8 @@ std::optional<Diagram> Diagram::build(const Definition& definition, const Progra
                     spent.work += saveCost + entry.live.size();
                     spent.bytes += sizeof(Edge) + sizeof(long double);
                 }
-                if (spent.work + checker.work() > effort.work) return std::nullopt;
+                work = before + spent.work + checker.work();
+                if (work - before > effort.work) return std::nullopt;
             }
             layer.firstEdge.push_back(layer.edges.size());
             if (spent.bytes + states.bytes() + next.bytes() > effort.bytes) return std::nullopt;

@@ -39,9 +39,9 @@ public:
         const Edge& follow(std::uint32_t node, long double& index, long double weight = 1) const;
     };
 
-    /// Nothing where it takes more than `effort`.
+    /// Nothing where it takes more than `effort`. Either way, it adds its cost to `work`.
     static std::optional<Diagram> build(const Definition& definition, const Program& program,
-                                        Effort effort);
+                                        Effort effort, std::uint64_t& work);
     /// A tree of at least one configuration, of at least one parameter.
     static Diagram of(std::vector<Configuration> configurations);
 

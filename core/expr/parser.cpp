@@ -81,8 +81,13 @@ private:
         throw unexpected(symbol.empty() ? "an operator" : fmt::format("'{}'", symbol));
     }
 
+    /// Buffers are often named `in`, and the operator never stands where a name can.
+    [[nodiscard]] bool atName() const {
+        return peek().kind == Token::Kind::Name || peek().text == "in";
+    }
+
     std::string expectName() {
-        if (peek().kind != Token::Kind::Name) throw unexpected("a name");
+        if (!atName()) throw unexpected("a name");
         return std::string(take().text);
     }
 
@@ -258,7 +263,7 @@ private:
         if (peek().kind == Token::Kind::Literal) return makeLiteral(begin, take().value);
         if (accept("(")) return accept(")") ? make(begin, {Kind::List}) : parseTuple(begin, ")");
         if (accept("[")) return parseList(begin);
-        if (peek().kind != Token::Kind::Name) throw unexpected("a value");
+        if (!atName()) throw unexpected("a value");
 
         std::string name = expectName();
         const bool qualified = name == "math" && accept(".");

@@ -127,3 +127,10 @@ TEST_CASE("only a single equality has sides") {
     CHECK_FALSE(Expression("a == b == c").sidesOfEquality());
     CHECK_FALSE(Expression("a <= b").sidesOfEquality());
 }
+
+TEST_CASE("'in' is a name wherever a value is expected") {
+    const Scope scope{{"in", Expression("[0, 3]").evaluate({})}};
+    CHECK(Expression("[in[1], not in[0], 3 in in, 3 not in in, [k for k in in if in]]")
+              .evaluate(scope)
+              .literal() == "[3, True, True, False, [0, 3]]");
+}

@@ -37,6 +37,13 @@ CostChange changeNamed(std::span<const CostChange> changes, const std::string& n
 
 }  // namespace
 
+TEST_CASE("code from the headers of NVIDIA's pip packages counts for its caller") {
+    const std::string header = GENERATE("/opt/x/nvidia/cu13/include/cuda_fp16.hpp",
+                                        "/opt/x/nvidia/cuda_runtime/include/cuda_fp16.hpp");
+    const Instruction instruction{.lines = {{header, 70}, {"nvidia/k.cu", 2}}};
+    CHECK(placeOf(instruction)->line == 2);
+}
+
 TEST_CASE("mnemonics of both vendors fall into the same classes") {
     const std::map<std::string, std::string> examples{
         {"vector", "FFMA R0, R1|@P0 IMAD.WIDE R2|REDUX UR4|LEA R0|v_fma_f32 v0|v_dual_mov_b32 v0"},

@@ -26,6 +26,13 @@ std::string guessesOf(const ProjectText& project) {
     for (const char* key : {"block", "problem_size", "grid_divisors", "grid", "shared_bytes"}) {
         add("launch", key, project.read(project.kernel() / key, Notation::List));
     }
+    for (const KeyPath& step : project.entries(Collection::Steps)) {
+        add("step", project.read(step / "entry", Notation::Text),
+            fmt::format("blocks of ({}) over ({})", project.read(step / "block", Notation::List),
+                        project.read(step / "problem_size", Notation::List) +
+                            project.read(step / "grid", Notation::List)));
+    }
+    add("headers", "include", project.read(project.kernel() / "include", Notation::Words));
     for (const Collection collection : {Collection::Arguments, Collection::Symbols}) {
         for (const KeyPath& entry : project.entries(collection)) {
             const auto read = [&](const char* key) {
@@ -71,8 +78,10 @@ int initCommand(const InitArguments& arguments, bool json) {
         notes.emplace_back("With --guard, `hone init` adds those #ifndef lines to the source.");
     }
     if (arguments.entry.empty() && proposal.kernels.size() > 1) {
-        notes.push_back(fmt::format("The file has several kernels ({}); --entry chooses.",
-                                    join(proposal.kernels, ", ")));
+        notes.push_back(
+            fmt::format("The file has several kernels ({}). --entry chooses one, or several "
+                        "between commas to launch in turn.",
+                        join(proposal.kernels, ", ")));
     }
     for (const ProjectProblem& problem : review.problems) {
         notes.push_back("To mend before tuning: " + problem.cause);

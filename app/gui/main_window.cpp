@@ -285,6 +285,7 @@ void MainWindow::showPage(QWidget* page, const std::filesystem::path& file) {
     m_runBar->setInSight(working);
     const QString fileless = page == m_suitePage ? tr("Benchmark Suite") : tr("Welcome");
     setWindowTitle((working ? QString::fromStdString(file.filename()) : fileless) + "[*]");
+    setWindowFilePath(QString::fromStdString(file));
     if (working) noteRecentFile(QString::fromStdString(file));
 }
 

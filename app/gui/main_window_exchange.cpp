@@ -40,8 +40,7 @@ void MainWindow::addExchangeActions(QMenu& menu) {
                           std::bind_front(&MainWindow::importTunerFiles, this));
     });
     menu.addAction(tr("Con&vert a T1 File…"), this, [this] {
-        chooseFileToOpen(this, tr("Convert a T1 File"), {tr("T1 files (*.json *.gz)")},
-                         m_project.reading().file.parent_path(),
+        chooseFileToOpen(this, tr("Convert a T1 File"), {tr("T1 files (*.json *.gz)")}, {},
                          std::bind_front(&MainWindow::convertT1File, this));
     });
 }

@@ -14,8 +14,7 @@ namespace hone {
 
 QList<QAction*> MainWindow::buildFileMenu() {
     const auto choose = [this](auto use, const QString& title, const QStringList& filters) {
-        chooseFileToOpen(this, title, filters, m_project.reading().file.parent_path(),
-                         std::bind_front(use, this));
+        chooseFileToOpen(this, title, filters, {}, std::bind_front(use, this));
     };
     QMenu* menu = menuBar()->addMenu(tr("&File"));
     QAction* create =

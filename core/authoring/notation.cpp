@@ -34,10 +34,12 @@ std::string asProduct(const Node& axis) {
 std::vector<std::string> splitAtOuterCommas(std::string_view text) {
     std::vector<std::string> parts(1);
     int depth = 0;
+    bool quoted = false;
     for (const char letter : text) {
+        if (letter == '"') quoted = !quoted;
         if (letter == '(' || letter == '[') ++depth;
         if (letter == ')' || letter == ']') --depth;
-        if (letter == ',' && depth == 0) {
+        if (letter == ',' && depth == 0 && !quoted) {
             parts.emplace_back();
         } else {
             parts.back() += letter;
@@ -51,6 +53,14 @@ std::vector<std::string> splitAtOuterCommas(std::string_view text) {
 
 std::string toField(const Node& node, Notation notation) {
     if (notation == Notation::Literal) return tomlValue(node);
+    if (notation == Notation::Words) {
+        std::vector<std::string> words;
+        for (const Node& item : node.items()) {
+            const std::string word = asExpression(item);
+            words.push_back(word.find(',') == std::string::npos ? word : tomlValue(item));
+        }
+        return join(words, ", ");
+    }
     const bool severalValues = notation == Notation::Values && node.kind == Node::Kind::List;
     if (!severalValues && notation != Notation::List) return asExpression(node);
     std::vector<std::string> parts;
@@ -72,6 +82,14 @@ std::string fromField(std::string_view typed, Notation notation) {
         if (value && value->kind == Node::Kind::List) return text;
         if (parseTomlValue(tomlList({text}))) return tomlList({text});
         return tomlString(splitAtOuterCommas(text).size() > 1 ? tomlList({text}) : text);
+    case Notation::Words: {
+        std::vector<std::string> words = splitAtOuterCommas(text);
+        for (std::string& word : words) {
+            const std::optional<Node> quoted = parseTomlValue(trimmed(word));
+            word = tomlString(quoted && quoted->isText() ? quoted->text() : trimmed(word));
+        }
+        return tomlList(words);
+    }
     case Notation::List: {
         std::vector<std::string> items = splitAtOuterCommas(text);
         for (std::string& item : items) item = tomlExpression(trimmed(item));

@@ -11,8 +11,9 @@ enum class Notation : std::uint8_t {
     Literal,     ///< 4, true or "float"
     Values,      ///< 1, 2, 4, or an expression that gives a list
     List,        ///< expressions between commas
+    Words,       ///< texts between commas
     Name,        ///< the key itself
-    Role,        ///< of an argument: buffer, scalar or local
+    Role,        ///< of an argument: buffer, scalar or local; of a step: launch, loop or swap
 };
 
 std::string toField(const Node& node, Notation notation);

@@ -10,9 +10,11 @@
 namespace hone {
 namespace {
 
-/// The keys that make an argument something other than memory.
-constexpr std::array<std::pair<const char*, const char*>, 4> rolesByKey{
-    {{"fields", "struct"},
+/// The keys that make an argument something other than memory, or a step other than a launch.
+constexpr std::array<std::pair<const char*, const char*>, 6> rolesByKey{
+    {{"repeat", "loop"},
+     {"swap", "swap"},
+     {"fields", "struct"},
      {"texture", "texture"},
      {"tensor_map", "tensor map"},
      {"value", "scalar"}}};
@@ -82,8 +84,8 @@ bool ProjectText::standsAlone() const {
 }
 
 KeyPath ProjectText::pathOf(Collection collection) const {
-    static constexpr std::array keys{"constants", "parameters", "metrics", "constraints",
-                                     "limits",    "arguments",  "buffers", "symbols"};
+    static constexpr std::array keys{"constants", "parameters", "metrics", "constraints", "limits",
+                                     "arguments", "buffers",    "symbols", "steps"};
     return (collection == Collection::Constants ? KeyPath() : m_kernel) /
            keys.at(static_cast<std::size_t>(collection));
 }
@@ -125,6 +127,7 @@ std::string ProjectText::read(const KeyPath& path, Notation notation) const {
         for (const auto& [key, role] : rolesByKey) {
             if (m_toml.find(resolve(path / key)) != nullptr) return role;
         }
+        if (isWithin(path, pathOf(Collection::Steps))) return "launch";
         return read(path / "local", Notation::Literal) == "true" ? "local" : "buffer";
     }
     const KeyPath spelt = resolve(path);
@@ -205,6 +208,11 @@ void ProjectText::add(Collection collection) {
         return m_toml.append(path, filled("buffer"));
     case Collection::Symbols:
         return m_toml.append(path, filled("symbol"));
+    case Collection::Steps: {
+        const std::string entry = read(m_kernel / "entry", Notation::Text);
+        return m_toml.append(
+            path, tomlTable({{"entry", tomlString(entry.empty() ? m_kernel.back().key : entry)}}));
+    }
     }
 }
 

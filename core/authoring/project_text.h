@@ -15,6 +15,7 @@ enum class Collection : std::uint8_t {
     Arguments,
     Buffers,
     Symbols,
+    Steps,
 };
 
 /// One kernel's part of a project's text, for reading and changing field by field. Paths are those

@@ -4,11 +4,10 @@
 
 #include <algorithm>
 
-#include "core/authoring/guessing/guess.h"
+#include "core/authoring/guessing/kernel_file.h"
 #include "core/authoring/toml_layout.h"
 #include "core/base/files.h"
 #include "core/project/names.h"
-#include "core/project/source.h"
 #include "core/project/source_lines.h"
 
 namespace hone {
@@ -57,131 +56,67 @@ bool soundsPlain(const std::string& kernel) {
         [&](const char* mark) { return name.find(mark) != std::string::npos; });
 }
 
-bool isHostCode(const DeclaredFunction& function) {
-    const bool launches = join(function.body, "").find("<<<") != std::string::npos;
-    return !function.isKernel && (launches || function.name == "main");
+Guess guessLaunches(const KernelFile& file, const Names& kernels, Names& fixedMacros) {
+    std::vector<Guess> launches;
+    for (const std::string& kernel : kernels) {
+        launches.push_back(file.startGuess(kernel, fixedMacros));
+        if (launches.size() > 1) launches.back().suffix = fmt::format("_{}", launches.size());
+    }
+    shareSizes(launches);
+    for (Guess& launch : launches) {
+        guessLaunch(launch);
+        guessSpace(launch);
+    }
+    chooseScale(launches);
+    for (Guess& launch : launches) guessData(launch);
+    return launches.size() == 1 ? std::move(launches.front()) : joinLaunches(std::move(launches));
 }
 
-/// False for the names in Hone's own headers.
-bool isUsersName(const std::string& name, const Source& source) {
-    return !lowerCase(name).starts_with("hone_") &&
-           std::ranges::any_of(source.files, [&](const SourceFile& file) {
-               return file.content.find(name) != std::string::npos;
-           });
+Names notesOnFile(const KernelFile& file, const Proposal& proposal) {
+    Names notes;
+    if (file.hasHostCode()) {
+        const bool isCuda = languageOf(proposal.source) == Language::Cuda;
+        notes.push_back(fmt::format(
+            "The file has host code, so it needs {}, which takes seconds for each configuration. "
+            "With that code and its #include lines under {}, the much faster run-time compiler "
+            "takes it.",
+            isCuda ? "nvcc" : "hipcc and an AMD GPU",
+            isCuda ? "#ifndef __CUDACC_RTC__"
+                   : "#if !defined(__CUDACC_RTC__) && !defined(__HIPCC_RTC__)"));
+    }
+    if (!proposal.fixedMacros.empty()) {
+        notes.push_back(
+            fmt::format("Not tuned, since a plain #define overrides Hone's: {}. Under #ifndef, a "
+                        "macro can be a parameter.",
+                        join(proposal.fixedMacros, ", ")));
+    }
+    return notes;
 }
 
-struct ReadSource {
-    Guess guess;
-    std::vector<Macro> macros;
+void guessProject(Proposal& proposal, const KernelFile& file, const std::string& entry) {
     Names kernels;
-};
-
-ReadSource readSource(const fs::path& file, const LoadOptions& options) {
-    const std::optional<Language> language = languageOf(file);
-    if (!language)
-        throw InputError({file},
-                         "a kernel file ends in .cu for CUDA, .hip for HIP, .cl for OpenCL or "
-                         ".kernel for portable source");
-    if (isHost(*language)) {
-        throw InputError(
-            {file},
-            fmt::format("Hone proposes projects only for GPU kernels, and this is {}; start from a "
-                        "copy of the {} example's project",
-                        labelOf(*language), language == Language::Fortran ? "fortran" : "openmp"));
+    for (const std::string_view name : split(entry, ',')) {
+        if (!trimmed(name).empty()) kernels.emplace_back(trimmed(name));
     }
-    Names ignored;
-    const auto loaded =
-        loadSource(ProjectFiles(file, options), {file.filename(), {}, *language}, ignored);
-    const std::vector<Tokens> lines = tokenizeLines(loaded->text);
-    // HIP and portable source are read as the CUDA that they also are.
-    ReadSource source{{.isCuda = language != Language::OpenCl}, surveyMacros(lines)};
-    auto& [guess, macros, kernels] = source;
-    std::erase_if(macros, [&](const Macro& macro) { return !isUsersName(macro.name, *loaded); });
-    std::map<std::string, std::int64_t> values;
-    for (const Macro& macro : macros) {
-        values[macro.name] = guess.quantities.emplace_back(quantityOf(macro)).value;
-        guess.input.known[macro.name] = Polynomial::symbol(macro.name);
-    }
-    guess.declared = readDeclarations(preprocessKeeping(lines, values, guess.isCuda));
-    for (const DeclaredFunction& function : guess.declared.functions) {
-        if (function.isKernel && !contains(kernels, function.qualifiedName)) {
-            kernels.push_back(function.qualifiedName);
-        }
-    }
-    if (kernels.empty()) throw InputError({file}, "there is no __global__ or __kernel function");
-    std::ranges::stable_sort(kernels, {}, soundsPlain);
-    return source;
-}
-
-const DeclaredFunction& kernelNamed(const ReadSource& source, const std::string& name) {
-    for (const DeclaredFunction& function : source.guess.declared.functions) {
-        if (function.isKernel && (name == function.qualifiedName || name == function.name)) {
-            return function;
-        }
-    }
-    throw InputError(fmt::format("there is no kernel '{}', only {}{}", name,
-                                 join(source.kernels, ", "), suggestion(name, source.kernels)));
-}
-
-/// Macros of other kernels are not tuned, and are only defined where the file needs that to
-/// compile. Returns those that could be tuned if they were guarded.
-Names keepUsedMacros(Guess& guess, const std::vector<Macro>& macros) {
-    std::set<std::string> used = guess.usage.names;
-    used.insert(guess.kernel.mostThreads.begin(), guess.kernel.mostThreads.end());
-    for (const Tokens& axis : guess.kernel.requiredBlock) used.insert(axis.begin(), axis.end());
-    for (const GuessedData& each : guess.data) {
-        for (const Tokens& extent : each.variable.extents)
-            used.insert(extent.begin(), extent.end());
-    }
-    Names fixed;
-    for (const Macro& macro : macros) {
-        Quantity* quantity = guess.find(macro.name);
-        if (quantity == nullptr) continue;
-        const bool setsBlock =
-            quantity->isOpen && quantity->hint == Hint::Block && axisOf(macro.name);
-        if (used.contains(macro.name) || macro.inCondition || macro.inPragma || setsBlock) {
-            if (macro.origin == Macro::Origin::Fixed && soundsTunable(macro)) {
-                fixed.push_back(macro.name);
-            }
-            continue;
-        }
-        const bool needed = macro.origin == Macro::Origin::Undefined;
-        *quantity = {.name = macro.name,
-                     .origin = needed ? Quantity::Origin::Undefined : Quantity::Origin::Source,
-                     .value = quantity->value};
-    }
-    return fixed;
-}
-
-void guessProject(Proposal& proposal, ReadSource& source, const std::string& entry) {
-    Guess& guess = source.guess;
-    guess.kernel = kernelNamed(source, entry.empty() ? source.kernels.front() : entry);
-    readSignature(guess);
-    proposal.fixedMacros = keepUsedMacros(guess, source.macros);
-    guessLaunch(guess);
-    guessSpace(guess);
-    guessData(guess);
-
-    if (std::ranges::any_of(guess.declared.functions, isHostCode)) {
-        guess.notes.push_back(fmt::format(
-            "The file has host code, which the run-time compiler rejects. Put that, and its "
-            "#include lines, under {}.",
-            languageOf(proposal.source) == Language::Cuda
-                ? "#ifndef __CUDACC_RTC__"
-                : "#if !defined(__CUDACC_RTC__) && !defined(__HIPCC_RTC__)"));
-    }
-    for (const std::string& name : proposal.fixedMacros) {
-        guess.notes.push_back(fmt::format(
-            "{0} is not tuned: the source's #define overrides Hone's. Under #ifndef {0}, it could "
-            "be a parameter.",
-            name));
-    }
-    proposal.kernel = guess.kernel.qualifiedName;
+    if (kernels.empty()) kernels.push_back(likeliestKernel(file.kernels()));
+    Guess guess = guessLaunches(file, kernels, proposal.fixedMacros);
+    if (std::ranges::count(guess.quantities, Quantity::Role::Tuned, &Quantity::role) == 0)
+        guess.notes.emplace_back("Nothing was found to tune.");
+    std::ranges::move(notesOnFile(file, proposal), std::back_inserter(guess.notes));
+    const bool isSequence = kernels.size() > 1;
+    proposal.kernel = isSequence ? join(kernels, ", ") : guess.kernel.qualifiedName;
     proposal.notes = guess.notes;
-    const fs::path folder = fs::weakly_canonical(fullPath(proposal.project).parent_path());
-    const fs::path file =
-        fs::weakly_canonical(fullPath(proposal.source).parent_path()) / proposal.source.filename();
-    proposal.text = writeProject(guess, file.lexically_relative(folder).string());
+
+    const fs::path sourceFolder = fs::weakly_canonical(fullPath(proposal.source).parent_path());
+    const fs::path projectFolder = fs::weakly_canonical(fullPath(proposal.project).parent_path());
+    const auto fromProject = [&](const fs::path& path) {
+        return (sourceFolder / path).lexically_normal().lexically_relative(projectFolder).string();
+    };
+    Names includeFolders;
+    std::ranges::transform(file.includeFolders(), std::back_inserter(includeFolders), fromProject);
+    proposal.text =
+        writeProject(guess, isSequence ? proposal.source.stem().string() : guess.kernel.name,
+                     fromProject(proposal.source.filename()), includeFolders);
     try {
         parseToml(proposal.text, "");
     } catch (const InputError&) {
@@ -191,13 +126,13 @@ void guessProject(Proposal& proposal, ReadSource& source, const std::string& ent
 }
 
 Proposal propose(const ProposalRequest& request, const LoadOptions& options) {
-    ReadSource source = readSource(request.source, options);
-    Proposal proposal{request.source, request.project, source.kernels};
+    const KernelFile file(request.source, options);
+    Proposal proposal{request.source, request.project, file.kernels()};
     if (proposal.project.empty()) {
         proposal.project = fs::path(request.source).replace_extension(".hone.toml");
     }
     try {
-        guessProject(proposal, source, request.entry);
+        guessProject(proposal, file, request.entry);
     } catch (const InputError& error) {
         throw InputError({request.source}, error.cause());
     }
@@ -207,7 +142,11 @@ Proposal propose(const ProposalRequest& request, const LoadOptions& options) {
 }  // namespace
 
 Names listKernels(const fs::path& source) {
-    return readSource(source, {}).kernels;
+    return KernelFile(source, {}).kernels();
+}
+
+std::string likeliestKernel(const Names& kernels) {
+    return std::ranges::min(kernels, {}, soundsPlain);
 }
 
 Proposal proposeProject(const ProposalRequest& request) {

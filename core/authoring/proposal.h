@@ -10,7 +10,7 @@ struct ProposalRequest {
     std::filesystem::path source;
     /// Where the project will be; empty for NAME.hone.toml beside the source.
     std::filesystem::path project;
-    /// Which kernel; empty for the likeliest.
+    /// Which kernel, or several between commas to launch in turn; empty for the likeliest.
     std::string entry;
     /// The user agrees to put Proposal::fixedMacros under #ifndef, so that they can be tuned.
     bool guard = false;
@@ -31,8 +31,10 @@ struct Proposal {
     std::string guardedSource;
 };
 
-/// The kernels of a source, the likeliest to be worth tuning first. Throws InputError for none.
+/// The kernels of a source, in its order. Throws InputError for none.
 std::vector<std::string> listKernels(const std::filesystem::path& source);
+/// The one that sounds most worth tuning.
+std::string likeliestKernel(const std::vector<std::string>& kernels);
 
 /// Guesses a project from a GPU kernel's source. It runs and writes nothing. Throws InputError.
 Proposal proposeProject(const ProposalRequest& request);

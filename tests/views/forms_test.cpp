@@ -152,6 +152,17 @@ TEST_CASE_METHOD(FormsOnText, "choices and flags work by keyboard") {
     CHECK_THAT(text, Catch::Contains("search = { strategy = \"random\", budget = 20 }"));
 }
 
+TEST_CASE_METHOD(FormsOnText, "options and steps are lists of words") {
+    click("Compiling");
+    enter("Options", R"(-O3, "-Xptxas=-v,-O2")");
+    CHECK_THAT(text, Catch::Contains(R"(options = ["-O3", "-Xptxas=-v,-O2"])"));
+    click("Add step");
+    enter("Arguments of step 1", "u, int32(max(width, 1))");
+    CHECK_THAT(text, Catch::Contains(R"-(arguments = ["u", "int32(max(width, 1))"] })-"));
+    click("Remove step 1");
+    CHECK_THAT(text, !Catch::Contains("steps"));
+}
+
 TEST_CASE_METHOD(FormsOnText, "what has no forms is explained") {
     forms.showDocument(file, "format = 1\n[kernel", {});
     CHECK(eventually([&] { return showsText(forms, "Line 2: not valid TOML"); }));

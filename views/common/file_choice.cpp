@@ -8,6 +8,8 @@ namespace {
 QFileDialog* makeFileDialog(QWidget* parent, const QString& title, const PathUser& use) {
     auto* dialog = new QFileDialog(parent, title);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
+    if (const QString shown = parent->window()->windowFilePath(); !shown.isEmpty())
+        dialog->setDirectory(QFileInfo(shown).path());
     QObject::connect(dialog, &QFileDialog::fileSelected, parent,
                      [use](const QString& file) { use(file.toStdString()); });
     return dialog;
@@ -54,7 +56,7 @@ void chooseFolder(QWidget* parent, const QString& title, const PathUser& use) {
     QFileDialog* dialog = makeFileDialog(parent, title, use);
     dialog->setFileMode(QFileDialog::Directory);
     dialog->setOption(QFileDialog::ShowDirsOnly);
-    dialog->setDirectory(QDir::home());
+    if (parent->window()->windowFilePath().isEmpty()) dialog->setDirectory(QDir::home());
     dialog->open();
 }
 

@@ -93,7 +93,9 @@ QWidget* FormRow::makeTitles(const RowSpec& spec) {
     line->setContentsMargins({});
     line->setSpacing(0);
     for (const FieldSpec& column : spec.columns) {
-        if (!column.roles.isEmpty() && !column.roles.contains("buffer")) continue;
+        if (!column.roles.isEmpty() && !column.roles.contains("buffer") &&
+            !column.roles.contains("launch"))
+            continue;
         const bool shared = column.key == KeyPath{"size"} && column.roles.contains("local");
         QLabel* title = makePlainLabel(shared ? tr("Size or value") : column.label);
         title->setForegroundRole(QPalette::PlaceholderText);

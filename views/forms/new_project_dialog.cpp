@@ -40,7 +40,7 @@ NewProjectDialog::NewProjectDialog(const std::filesystem::path& kernelFile, QWid
       m_proposing([this](const QString& cause) { fail(cause); }) {
     setWindowTitle(tr("New project from %1").arg(QString::fromStdString(m_source.filename())));
     m_kernel->setAccessibleName(tr("Kernel"));
-    m_kernel->setToolTip(tr("The function to tune."));
+    m_kernel->setToolTip(tr("The function to tune, or all of them as one sequence of launches."));
     m_name->setAccessibleName(tr("Project file"));
     m_name->setToolTip(tr("It is written beside the kernel file."));
     m_guard->setAccessibleName(tr("Guard macros"));
@@ -79,17 +79,23 @@ NewProjectDialog::NewProjectDialog(const std::filesystem::path& kernelFile, QWid
                 showText();
             });
     // Listed apart, so that one kernel that Hone cannot launch doesn't hide the others.
-    m_proposing.start([source = m_source] { return listKernels(source); },
-                      [this](const std::vector<std::string>& kernels) {
-                          for (const std::string& kernel : kernels) {
-                              m_kernel->addItem(QString::fromStdString(kernel));
-                          }
-                          propose();
-                      });
+    m_proposing.start(
+        [source = m_source] { return listKernels(source); },
+        [this](const std::vector<std::string>& kernels) {
+            for (const std::string& kernel : kernels) {
+                m_kernel->addItem(QString::fromStdString(kernel), QString::fromStdString(kernel));
+            }
+            if (kernels.size() > 1) {
+                m_kernel->addItem(tr("All %1, one after the other").arg(kernels.size()),
+                                  QString::fromStdString(join(kernels, ",")));
+            }
+            m_kernel->setCurrentText(QString::fromStdString(likeliestKernel(kernels)));
+            propose();
+        });
 }
 
 void NewProjectDialog::propose() {
-    const std::pair choice(m_kernel->currentText().toStdString(), m_guard->isChecked());
+    const std::pair choice(m_kernel->currentData().toString().toStdString(), m_guard->isChecked());
     m_proposing.cancel();
     m_create->setEnabled(true);
     if (const auto known = m_proposals.find(choice); known != m_proposals.end()) {

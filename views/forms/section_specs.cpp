@@ -155,6 +155,42 @@ SectionSpec launchSection() {
                          {"Shared bytes", {"shared_bytes"}, "Dynamic shared memory.", "0"}}};
 }
 
+SectionSpec stepsSection() {
+    const QStringList launch{"launch"};
+    std::vector<FieldSpec> details = launchSection().settings;
+    for (FieldSpec& field : details) {
+        field.roles = launch;
+        field.hint = "as under Launch";
+    }
+    return {
+        .title = "Steps",
+        .tip = "Several launches, which are checked, timed and tuned as one.",
+        .startsOpen = true,
+        .collection = Collection::Steps,
+        .noun = "step",
+        .row = {.columns = {forRoles(requiredField("Function", {"entry"},
+                                                   "The kernel that this step launches.", 2,
+                                                   Notation::Text),
+                                     launch),
+                            {.label = "Arguments",
+                             .key = {"arguments"},
+                             .tip = "Names of arguments and buffers, or scalars such as int32(n).",
+                             .hint = "all, in their order",
+                             .notation = Notation::Words,
+                             .stretch = 3,
+                             .roles = launch},
+                            forRoles({"Kind",
+                                      {},
+                                      "Loops and swaps are edited in the project's text.",
+                                      {},
+                                      Notation::Role,
+                                      Look::Caption,
+                                      5},
+                                     {"loop", "swap"})},
+                .details = std::move(details),
+                .movable = true}};
+}
+
 SectionSpec furtherLaunchSection() {
     return {.title = "Clusters and threads",
             .tip = "Launches that only some devices have.",
@@ -186,6 +222,22 @@ SectionSpec compilingSection() {
     return {.title = "Compiling",
             .tip = "What the source is, and what compiles it.",
             .settings = {
+                {"Function",
+                 {"entry"},
+                 "Any C++ name, such as blas::scale<float, tile>.",
+                 "the kernel's name",
+                 Notation::Text},
+                {"Include folders",
+                 {"include"},
+                 "Folders with your headers, between commas, relative to the project.",
+                 "only the source's",
+                 Notation::Words},
+                {"Options",
+                 {"options"},
+                 "For the compiler, between commas: -DNDEBUG, -maxrregcount={limit}\nQuote one "
+                 "that holds a comma.",
+                 "none",
+                 Notation::Words},
                 choiceField("Language", {"language"}, "It decides which devices run the kernel.",
                             "from the extension", languages),
                 choiceField("Compiler", {"compiler"},
@@ -426,10 +478,10 @@ SectionSpec budgetSection() {
 }  // namespace
 
 std::vector<SectionSpec> sectionSpecs() {
-    return {constantsSection(),    parametersSection(), constraintsSection(), launchSection(),
-            argumentsSection(),    buffersSection(),    symbolsSection(),     checkingSection(),
-            metricsSection(),      objectivesSection(), budgetSection(),      compilingSection(),
-            furtherLaunchSection()};
+    return {constantsSection(), parametersSection(),   constraintsSection(), launchSection(),
+            stepsSection(),     argumentsSection(),    buffersSection(),     symbolsSection(),
+            checkingSection(),  metricsSection(),      objectivesSection(),  budgetSection(),
+            compilingSection(), furtherLaunchSection()};
 }
 
 }  // namespace hone

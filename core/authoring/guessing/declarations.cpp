@@ -141,6 +141,8 @@ private:
         m_function.qualifiedName += m_function.name;
         m_function.isKernel =
             mentions(TokenSpan(m_head).first(open - 1), "__global__ __kernel kernel");
+        m_function.isUnmarked = !m_function.isKernel && !mentions(m_head, "__device__");
+        m_function.bodyStart = m_at - body.size();
         for (const Tokens& part : splitTokens(bracketed(m_head, open), ",")) {
             if (part != Tokens{"void"}) m_function.parameters.push_back(readVariable(part));
         }

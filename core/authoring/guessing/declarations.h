@@ -25,9 +25,13 @@ struct DeclaredFunction {
     /// With its namespaces.
     std::string qualifiedName;
     bool isKernel = false;
+    /// It is marked neither as a kernel nor as __device__.
+    bool isUnmarked = false;
     std::vector<Variable> templateParameters;
     std::vector<Variable> parameters;
     Tokens body;
+    /// The body's position in the code.
+    std::size_t bodyStart = 0;
     /// From reqd_work_group_size, and from __launch_bounds__.
     std::vector<Tokens> requiredBlock;
     Tokens mostThreads;

@@ -39,7 +39,8 @@ Term::Values Guess::values(bool last) const {
         const double threadCount = axis.block.value(values());
         if (symbol.starts_with(traced::block)) return threadCount;
         if (symbol.starts_with(traced::local)) return last ? threadCount - 1 : 0;
-        const double blocks = axis.extent.value(values()) / axis.covered.value(values());
+        const double blocks =
+            axis.extent.value(values()) / (Polynomial(axis.covered) - axis.overlap).value(values());
         if (symbol.starts_with(traced::grid)) return std::ceil(blocks);
         // A guard stops the last block at the extent.
         return last ? (axis.guarded ? blocks : std::ceil(blocks)) - 1 : 0;

@@ -3,6 +3,7 @@
 #include <array>
 #include <deque>
 
+#include "core/authoring/guessing/launch_site.h"
 #include "core/authoring/guessing/macros.h"
 #include "core/authoring/guessing/name_hints.h"
 #include "core/authoring/guessing/usage.h"
@@ -40,6 +41,8 @@ struct GuessedAxis {
     Term block;
     /// The kernel compares its position with the extent.
     bool guarded = false;
+    /// The part of `covered` that its neighbours cover too, as the halo of a stencil.
+    Polynomial overlap;
 };
 
 /// An argument or a symbol.
@@ -49,6 +52,8 @@ struct GuessedData {
     bool isSymbol = false;
     /// Of a scalar, as an expression.
     std::string value;
+    /// In its place, for a vector of integers.
+    std::vector<std::string> lanes;
     /// As the project has them.
     TomlMembers keys;
     std::string comment;
@@ -64,17 +69,24 @@ struct Guess {
     Declarations declared;
     DeclaredFunction kernel;
     std::string entry;
+    LaunchSite site;
+    /// Ends the names that belong to one launch of a sequence.
+    std::string suffix;
     TraceInput input;
     Usage usage;
     std::deque<Quantity> quantities;
     std::vector<GuessedData> data;
     std::vector<GuessedAxis> axes;
-    /// The parameter that gives the grid directly, if there is one.
+    /// The name that gives the grid directly, if there is one.
     std::string grid;
     std::vector<std::string> constraints;
     std::string sharedBytes;
+    /// That one run moves.
+    Polynomial bytes;
     /// Macros for types that the source leaves open.
     std::vector<std::string> openTypes;
+    /// The launches of a sequence, as TOML tables; else empty.
+    std::vector<std::string> steps;
     /// Sentences for the user.
     std::vector<std::string> notes;
 
@@ -100,8 +112,20 @@ void readSignature(Guess& guess);
 void guessLaunch(Guess& guess);
 /// Values for each parameter, and constraints.
 void guessSpace(Guess& guess);
-/// The problem's scale, and each argument's size and content.
+/// Gives the sizes that Hone is free to choose one value that suits all the launches.
+void chooseScale(std::span<Guess> launches);
+/// Each argument's size and content.
 void guessData(Guess& guess);
-std::string writeProject(const Guess& guess, const std::string& sourcePath);
+
+/// An argument that measures the problem in one launch does so in all.
+void shareSizes(std::span<Guess> launches);
+/// One project that runs `launches` in order. Arguments of the same name and type are the same.
+Guess joinLaunches(std::vector<Guess> launches);
+
+/// The keys of a launch, as the project has them.
+TomlMembers launchKeys(const Guess& guess);
+/// Paths are relative to the project.
+std::string writeProject(const Guess& guess, const std::string& name, const std::string& source,
+                         const std::vector<std::string>& includeFolders);
 
 }  // namespace hone::guessing

@@ -22,9 +22,11 @@ Term sizesIn(const Guess& guess, const Term& term) {
     return sizes;
 }
 
-/// A multiple of the sizes in the index's largest term that holds every value of the index.
-std::optional<Term> sizeFor(const Guess& guess, const Polynomial& index) {
-    if (index.mentions(Polynomial::unknown) || index.mentions(traced::address)) return std::nullopt;
+/// How far an index reaches, as a multiple of the sizes in its largest term.
+std::optional<Term> reachOf(const Guess& guess, const Polynomial& index) {
+    if (index.mentions(Polynomial::unknown) || index.mentions(traced::address) ||
+        index.mentions("{"))
+        return std::nullopt;
     const double reach =
         std::floor(std::max(index.value(guess.values()), index.value(guess.values(false)))) + 1;
     const Term largest = index.largest(guess.values());
@@ -45,8 +47,14 @@ std::optional<Term> sizeFor(const Guess& guess, const Polynomial& index) {
     if (size.powers.empty() && followsConfiguration && !index.mentions(traced::group)) {
         return std::nullopt;
     }
-    size.factor = std::max(1.0, std::ceil(reach / size.value(guess.values())));
+    size.factor = reach / size.value(guess.values());
     return std::isfinite(size.factor) ? std::optional(size) : std::nullopt;
+}
+
+std::optional<Term> sizeFor(const Guess& guess, const Polynomial& index) {
+    std::optional<Term> size = reachOf(guess, index);
+    if (size) size->factor = std::max(1.0, std::ceil(size->factor));
+    return size;
 }
 
 Term larger(const Guess& guess, const Term& first, const Term& second) {
@@ -109,16 +117,69 @@ bool isGlobalBuffer(const GuessedData& data) {
     return data.isArray() && !data.isSymbol && !data.variable.isLocal;
 }
 
-/// Large enough to time, and small enough for a first result in seconds, on a CPU too.
-bool fitsBudget(const Guess& guess) {
-    constexpr double mostBytes = 0x1p26;
-    const double mostSteps = guess.isCuda ? 0x1p30 : 0x1p27;
+double threadsOfGrid(const Guess& guess) {
     double threads = guess.threads().value(guess.values());
     for (std::size_t at = 0; at < guess.axes.size(); ++at) {
         threads *= guess.values()(traced::grid + std::to_string(at));
     }
+    return threads;
+}
+
+/// Each buffer once for reading and once for writing, as far as the indices reach. Unknown where
+/// one can't be followed, or where there are too few accesses to touch all of that.
+Polynomial bytesMoved(const Guess& guess) {
+    double rounds = 1;
+    for (const Polynomial& trips : guess.usage.trips)
+        rounds = std::max(rounds, trips.value(guess.values()));
+    Polynomial bytes;
+    for (const GuessedData& buffer : guess.data) {
+        if (!isGlobalBuffer(buffer)) continue;
+        const auto isOwn = [&](const Usage::Access& access) {
+            return access.buffer == buffer.variable.name;
+        };
+        const auto& accesses = guess.usage.accesses;
+        Term elements{{}, 0};
+        for (const Usage::Access& access : accesses) {
+            if (isOwn(access))
+                elements = larger(guess, elements, reachOf(guess, access.index).value_or(Term()));
+        }
+        const BufferUse use = useOf(guess, buffer, {});
+        const double touched = threadsOfGrid(guess) * rounds *
+                               static_cast<double>(std::ranges::count_if(accesses, isOwn));
+        // Rounding drops a border's few elements, and results for each block.
+        elements.factor = std::round(elements.factor);
+        if (!use.sizeIsKnown || elements.value(guess.values()) > 2 * touched)
+            return Polynomial::symbol(Polynomial::unknown);
+        const bool isUpdated = use.writes && std::ranges::find_if(accesses, isOwn)->reads;
+        const DataType type = buffer.element.type;
+        const std::size_t each =
+            sizeOf(type.scalar) * type.lanes * buffer.element.repeats * (isUpdated ? 2 : 1);
+        if (!elements.powers.empty())
+            bytes = bytes + elements * Term{{}, static_cast<double>(each)};
+    }
+    return bytes;
+}
+
+/// False where a row is longer than the number by which the kernel steps from one to the next.
+bool fitsPitches(const Guess& guess) {
+    constexpr double leastPitch = 64;
+    const double width = guess.axes[0].extent.value(guess.values());
+    return std::ranges::none_of(guess.usage.accesses, [&](const Usage::Access& access) {
+        return access.writes && access.index.mentions(traced::group + "0") &&
+               std::ranges::any_of(access.index.terms(), [&](const Term& term) {
+                   return term.powers == Term::Powers{{traced::local + "1", 1}} &&
+                          term.factor >= leastPitch && term.factor < width;
+               });
+    });
+}
+
+/// Large enough to time, and small enough for a first result in seconds, on a CPU too.
+bool fitsBudget(const Guess& guess) {
+    constexpr double mostBytes = 0x1p26;
+    const double mostSteps = guess.isCuda ? 0x1p30 : 0x1p27;
+    const double threads = threadsOfGrid(guess);
     const Term ample = ampleSize(guess);
-    return threads <= 0x1p24 &&
+    return threads <= 0x1p24 && fitsPitches(guess) &&
            std::ranges::all_of(guess.usage.trips,
                                [&](const Polynomial& trips) {
                                    // Threads that share a loop over the problem make it no longer.
@@ -131,15 +192,6 @@ bool fitsBudget(const Guess& guess) {
                return !isGlobalBuffer(each) ||
                       useOf(guess, each, ample).size.value(guess.values()) * bytes <= mostBytes;
            });
-}
-
-void chooseScale(Guess& guess) {
-    for (std::int64_t scale = 1 << 22; scale >= 32; scale /= 2) {
-        for (Quantity& quantity : guess.quantities) {
-            if (quantity.role == Role::Scaled) quantity.value = scale;
-        }
-        if (fitsBudget(guess)) return;
-    }
 }
 
 /// A fill that keeps in range what the kernel uses as an index or a loop's bound.
@@ -196,12 +248,7 @@ void describeSymbol(const Guess& guess, GuessedData& symbol) {
         count = Polynomial::number(1);
         symbol.comment = "size not found";
     }
-    std::string size;
-    for (const Term& term : count.terms()) {
-        if (!size.empty() || term.factor < 0) size += term.factor < 0 ? " - " : " + ";
-        size += Term{term.powers, std::abs(term.factor)}.text();
-    }
-    symbol.keys.emplace_back("size", tomlExpression(size));
+    symbol.keys.emplace_back("size", tomlExpression(count.text()));
     symbol.keys.emplace_back(
         "fill", tomlExpression(symbol.isArray() ? indexFill(guess, symbol).value_or("random")
                                                 : symbol.value));
@@ -209,9 +256,26 @@ void describeSymbol(const Guess& guess, GuessedData& symbol) {
 
 }  // namespace
 
+void chooseScale(std::span<Guess> launches) {
+    double least = 32;
+    for (const Guess& guess : launches) {
+        for (const GuessedAxis& axis : guess.axes) {
+            if (!axis.guarded) least = std::max(least, axis.covered.value(guess.values()));
+        }
+    }
+    for (std::int64_t scale = 1 << 22; static_cast<double>(scale) >= least; scale /= 2) {
+        for (Guess& guess : launches) {
+            for (Quantity& quantity : guess.quantities) {
+                if (quantity.role == Role::Scaled) quantity.value = scale;
+            }
+        }
+        if (std::ranges::all_of(launches, fitsBudget)) return;
+    }
+}
+
 void guessData(Guess& guess) {
-    chooseScale(guess);
     const Term ample = ampleSize(guess);
+    guess.bytes = bytesMoved(guess);
     const Term twoForEachThread = guess.threads() * Term{{}, 2};
     for (GuessedData& each : guess.data) {
         DataType type = each.element.type;
@@ -229,6 +293,9 @@ void guessData(Guess& guess) {
         each.keys = {{"name", tomlString(each.variable.name)}, {"type", tomlString(type.name())}};
         if (each.isSymbol) {
             describeSymbol(guess, each);
+        } else if (!each.lanes.empty()) {
+            for (std::string& lane : each.lanes) lane = tomlString(lane);
+            each.keys.emplace_back("value", tomlList(each.lanes));
         } else if (!each.isArray()) {
             each.keys.emplace_back("value", tomlExpression(each.value));
         } else if (each.variable.isLocal) {
@@ -246,6 +313,8 @@ void guessData(Guess& guess) {
         guess.sharedBytes =
             (twoForEachThread * Term{{}, static_cast<double>(std::max<std::size_t>(bytes, 4))})
                 .text();
+        guess.notes.emplace_back(
+            "Dynamic shared memory is taken to be two elements for each thread. Check that.");
     }
 }
 

@@ -8,6 +8,8 @@ namespace {
 
 using Role = Quantity::Role;
 
+constexpr std::int64_t leastExtent = 64;
+
 /// Works out one axis of the launch, after those before it.
 class AxisGuesser {
 public:
@@ -71,17 +73,20 @@ private:
 
     /// From a test such as `x < width`.
     bool readGuard(GuessedAxis& axis) {
-        constexpr double leastExtent = 64;
         for (const auto& [position, bound] : m_usage.comparisons) {
-            const auto inGrid = [](const Term& term) {
-                return Polynomial(term).mentions(traced::group);
-            };
-            if (!m_guess.isNamed(bound) || std::ranges::count_if(position.terms(), inGrid) != 1) {
-                continue;
+            std::optional<Term> stride;
+            Polynomial overlap;
+            bool isPlain = m_guess.isNamed(bound);
+            for (const Term& term : position.terms()) {
+                if (!Polynomial(term).mentions(traced::group)) continue;
+                const auto part = strideIn({term.powers, std::abs(term.factor)});
+                isPlain &= part && (term.factor < 0 ? !part->has(m_block) : !stride);
+                if (!isPlain) break;
+                if (term.factor > 0) stride = part;
+                if (term.factor < 0) overlap = overlap + *part;
             }
-            const auto stride = strideIn(*std::ranges::find_if(position.terms(), inGrid));
+            if (!isPlain || !stride) continue;
             const Term extent = bound.largest(m_guess.values());
-            if (!stride) continue;
             adoptSizes(extent);
             adoptTiles(*stride, extent);
             if (!extentsIn(*stride).powers.empty() ||
@@ -90,6 +95,7 @@ private:
                 continue;
             }
             axis.covered = *stride;
+            axis.overlap = overlap;
             axis.extent = extent;
             return true;
         }
@@ -111,11 +117,13 @@ private:
     void adoptTiles(const Term& stride, const Term& extent) {
         for (const auto& [symbol, power] : stride.powers) {
             Quantity* quantity = m_guess.find(symbol);
-            if (quantity == nullptr || !quantity->isOpen || quantity->role == Role::Tuned ||
-                extent.has(symbol)) {
+            if (quantity == nullptr || quantity->role == Role::Tuned || extent.has(symbol))
                 continue;
+            if (quantity->isOpen) {
+                *quantity = {symbol, Role::Tuned, quantity->origin, Hint::Tile, 1, {}, false, true};
+            } else if (quantity->role == Role::Fixed && quantity->value < leastExtent) {
+                quantity->isExtent = false;
             }
-            *quantity = {symbol, Role::Tuned, quantity->origin, Hint::Tile, 1, {}, false, true};
         }
     }
 
@@ -208,19 +216,23 @@ private:
             if (m_guess.isNamed(required)) return required.largest(m_guess.values());
         }
         const std::optional<Term> array = arrayExtent();
-        for (const bool exact : {true, false}) {
-            for (const Quantity& quantity : m_guess.quantities) {
-                const auto axis = axisOf(quantity.name);
-                const bool shapes =
-                    covered.has(quantity.name) || (array && array->has(quantity.name));
-                const bool serves = exact ? axis == m_axis : !axis && (shapes || m_axisCount == 1);
-                if (quantity.hint == Hint::Block && serves) return {{{quantity.name, 1}}};
-            }
+        const bool asksItsSize = m_usage.names.contains(m_block);
+        const std::optional<Term> stated = statedBlock(asksItsSize);
+        for (const Quantity& quantity : m_guess.quantities) {
+            if (quantity.hint == Hint::Block && axisOf(quantity.name) == m_axis)
+                return {{{quantity.name, 1}}};
+        }
+        if (stated && !stated->powers.empty()) return *stated;
+        for (const Quantity& quantity : m_guess.quantities) {
+            const bool shapes = covered.has(quantity.name) || (array && array->has(quantity.name));
+            if (quantity.hint == Hint::Block && !axisOf(quantity.name) &&
+                (shapes || m_axisCount == 1))
+                return {{{quantity.name, 1}}};
         }
         if (!m_usage.names.contains(m_local)) return {};
 
-        const bool asksItsSize = m_usage.names.contains(m_block);
         if (array && (!array->powers.empty() || !asksItsSize)) return *array;
+        if (stated) return *stated;
         if (!asksItsSize && covered != Term()) {
             if (covered.powers.size() <= 1) return covered;
             return {{*std::ranges::max_element(covered.powers, {}, [&](const auto& power) {
@@ -230,11 +242,46 @@ private:
         return freeBlock(array);
     }
 
+    /// The threads along this axis in the source's own launch.
+    [[nodiscard]] std::optional<Term> launchedBlock() const {
+        const LaunchSite& site = m_guess.site;
+        if (m_axis >= site.block.size()) return std::nullopt;
+        TraceInput macros = m_guess.input;
+        for (const Variable& parameter : m_guess.kernel.parameters)
+            macros.known.erase(parameter.name);
+        return namedTerm(traceValue(m_guess.declared, site.block[m_axis], macros, site.before));
+    }
+
+    /// A kernel that cannot adapt to its block works only with that of its launch or its launch
+    /// bounds. So does one whose bounds follow from its template arguments.
+    [[nodiscard]] std::optional<Term> statedBlock(bool asksItsSize) const {
+        const bool isFlat = m_axis == 0 && !m_usage.names.contains(traced::local + "1");
+        const auto bounds =
+            namedTerm(traceValue(m_guess.declared, m_guess.kernel.mostThreads, m_guess.input));
+        const auto isTemplates = [&](const auto& power) {
+            return m_guess.find(power.first)->origin == Quantity::Origin::Template;
+        };
+        if (isFlat && bounds && std::ranges::any_of(bounds->powers, isTemplates)) return bounds;
+        if (asksItsSize) return std::nullopt;
+        const auto launched = launchedBlock();
+        return launched || !isFlat ? launched : bounds;
+    }
+
+    [[nodiscard]] std::optional<Term> namedTerm(const Polynomial& value) const {
+        if (value.terms().size() != 1 || !m_guess.isNamed(value)) return std::nullopt;
+        return value.terms().front();
+    }
+
     Term freeBlock(const std::optional<Term>& array) {
-        const std::string name = std::string("block_size_") + "xyz"[m_axis];
+        const std::string name = std::string("block_size_") + "xyz"[m_axis] + m_guess.suffix;
         if (m_guess.find(name) != nullptr) return {{{name, 1}}};
+        const std::optional<Term> launched = launchedBlock();
         m_guess.quantities.push_back(
-            {.name = name, .role = Role::Tuned, .hint = Hint::Block, .isOpen = true});
+            {.name = name,
+             .role = Role::Tuned,
+             .hint = Hint::Block,
+             .value = launched ? static_cast<std::int64_t>(launched->value(m_guess.values())) : 1,
+             .isOpen = !launched});
         if (array) m_guess.constraints.push_back(name + " <= " + array->text());
         return {{{name, 1}}};
     }
@@ -248,20 +295,33 @@ private:
     std::string m_block;
 };
 
+/// False for an axis that only helps to number the threads of a block, as a library's code does.
+bool usesAxis(const Usage& usage, std::size_t axis) {
+    const std::string local = traced::local + std::to_string(axis);
+    if (usage.names.contains(traced::group + std::to_string(axis))) return true;
+    if (!usage.names.contains(local)) return false;
+    const auto standsAlone = [&](const Polynomial& value) {
+        return std::ranges::any_of(value.terms(), [&](const Term& term) {
+            return term.has(local) && !term.has(traced::block + "0");
+        });
+    };
+    return !usage.names.contains(traced::block + std::to_string(axis - 1)) ||
+           std::ranges::any_of(usage.values, standsAlone) ||
+           std::ranges::any_of(usage.comparisons, standsAlone, &Usage::Bounded::value) ||
+           std::ranges::any_of(usage.loops, standsAlone, &Usage::Bounded::value);
+}
+
 }  // namespace
 
 void guessLaunch(Guess& guess) {
-    std::size_t count = 1;
-    for (const std::string& name : guess.usage.names) {
-        if (name.starts_with(traced::group) || name.starts_with(traced::local)) {
-            count = std::max<std::size_t>(count, name.back() - '0' + 1);
-        }
-    }
+    std::size_t count = 3;
+    while (count > 1 && !usesAxis(guess.usage, count - 1)) --count;
     for (std::size_t axis = 0; axis < count; ++axis) {
         guess.axes.push_back(AxisGuesser(guess, axis, count).run());
     }
     const auto blocks = std::ranges::find(guess.quantities, Hint::Blocks, &Quantity::hint);
     if (count == 1 && blocks != guess.quantities.end()) guess.grid = blocks->name;
+    if (count == 1 && guess.site.fillsDevice) guess.grid = "multiprocessors";
 }
 
 }  // namespace hone::guessing

@@ -7,22 +7,33 @@
 namespace hone::guessing {
 namespace {
 
-/// A type's parameter becomes float. A value's is given a name of its own in the project, since a
-/// macro with the same name would break the template's declaration.
+/// Takes the arguments from the source's own launch, or else from their defaults. A value is given
+/// a name of its own in the project, since a macro with the same name would break the declaration.
 void readTemplate(Guess& guess) {
     std::vector<std::string> arguments;
     for (const Variable& parameter : guess.kernel.templateParameters) {
+        const auto& launched = guess.site.templateArguments;
+        const Tokens written =
+            arguments.size() < launched.size() ? launched[arguments.size()] : Tokens();
         if (parameter.type.empty()) {
-            const Tokens type = parameter.initial.empty() ? Tokens{"float"} : parameter.initial;
-            guess.declared.aliases[parameter.name] = {.type = type};
-            arguments.push_back(join(type, " "));
-            if (parameter.initial.empty()) {
+            Tokens type = guess.declared.resolved({.type = written}).type;
+            if (written.empty() || !guess.declared.elementOf({.type = type}, true))
+                type = parameter.initial;
+            if (type.empty()) {
+                type = {"float"};
                 guess.notes.push_back(
                     fmt::format("The type {} is taken as float.", parameter.name));
             }
+            guess.declared.aliases[parameter.name] = {.type = type};
+            arguments.push_back(join(type, " "));
             continue;
         }
-        const std::optional<std::int64_t> given = constantValue(parameter.initial);
+        std::optional<std::int64_t> given = constantValue(parameter.initial);
+        if (const Polynomial value =
+                traceValue(guess.declared, written, guess.input, guess.site.before);
+            value.terms().empty() || guess.isNamed(value)) {
+            given = static_cast<std::int64_t>(value.value(guess.values()));
+        }
         const bool isFlag = parameter.type == Tokens{"bool"};
         Quantity quantity =
             quantityOf({.name = parameter.name,
@@ -79,6 +90,15 @@ void nameScalar(Guess& guess, GuessedData& scalar) {
     const std::string& name = scalar.variable.name;
     const Hint hint = hintOf(name);
     const std::size_t axis = axisOf(name).value_or(0);
+    if (const unsigned lanes = scalar.element.type.lanes; lanes > 1 && lanes <= 4) {
+        for (const char lane : std::string_view("xyzw", lanes)) {
+            const std::string& own = scalar.lanes.emplace_back(guess.unusedName(name + '_' + lane));
+            guess.input.known[name + '.' + lane] = Polynomial::symbol(own);
+            guess.quantities.push_back({.name = own, .origin = Quantity::Origin::Argument});
+        }
+        guess.input.known[name] = Polynomial::symbol(Polynomial::unknown);
+        return;
+    }
     if (hint == Hint::Block || hint == Hint::Blocks) {
         const bool block = hint == Hint::Block;
         scalar.value = fmt::format("{}_size_{}", block ? "block" : "grid", "xyz"[axis]);
@@ -140,6 +160,7 @@ bool reaches(const Guess& guess, const std::string& name) {
 }  // namespace
 
 void readSignature(Guess& guess) {
+    guess.site = findLaunchSite(guess.declared, guess.kernel.name);
     readTemplate(guess);
     for (const Variable& parameter : guess.kernel.parameters) addData(guess, parameter, false);
     for (const Variable& symbol : guess.declared.symbols) {

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "core/authoring/guessing/guess.h"
+#include "core/base/text.h"
 
 namespace hone::guessing {
 namespace {
@@ -59,12 +60,29 @@ std::string asOperand(const Term& term) {
     return text.find(' ') != std::string::npos ? "(" + text + ")" : text;
 }
 
+/// The size of the warps into which the kernel divides its first axis; 1 where it does not.
+std::int64_t warpOf(const Guess& guess) {
+    std::int64_t warp = 1;
+    for (Term term : guess.usage.quotients) {
+        if (term.powers.erase(traced::block + "0") + term.powers.erase(traced::local + "0") == 0)
+            continue;
+        const double divisor = 1 / term.value(guess.values());
+        if (divisor == 32 || divisor == 64) warp = static_cast<std::int64_t>(divisor);
+    }
+    return warp;
+}
+
 void valueBlocks(Guess& guess) {
     const auto axisCount = std::ranges::count_if(
         guess.axes, [](const GuessedAxis& axis) { return axis.block != Term(); });
     const Term threads = guess.threads();
+    const std::int64_t warp = warpOf(guess);
     for (std::size_t at = 0; const GuessedAxis& axis : guess.axes) {
         const bool first = at++ == 0;
+        // A quotient of tiles follows from them.
+        if (std::ranges::any_of(axis.block.powers,
+                                [](const auto& power) { return power.second < 0; }))
+            continue;
         // In a product, the other factors are a thread's share.
         const auto names = [&](const Quantity& quantity) {
             return quantity.role == Role::Tuned && axis.block.has(quantity.name) &&
@@ -74,12 +92,13 @@ void valueBlocks(Guess& guess) {
         if (block == guess.quantities.end() || !block->values.empty()) continue;
         const bool repeated = threads.has(block->name) && threads.powers.at(block->name) > 1;
         block->hint = Hint::Block;
-        block->values = axisCount == 1 ? doublings(32, mostThreads)
+        block->values = axisCount == 1 ? doublings(std::max<std::int64_t>(warp, 32), mostThreads)
                         : repeated     ? doublings(4, 32)
-                        : first        ? doublings(8, 256)
+                        : first        ? doublings(std::max<std::int64_t>(warp, 8), 256)
                                        : doublings(1, at == 2 ? 32 : 8);
         if (!block->isOpen) continue;
         block->value = axisCount == 1 ? 256 : axisCount == 2 ? 16 : at == 3 ? 2 : 8;
+        if (warp > 1 && axisCount > 1 && !repeated) block->value = first ? 2 * warp : 4;
         block->isOpen = false;
     }
 }
@@ -92,9 +111,23 @@ void fitTiles(Guess& guess) {
         if (factors.size() != 1 || axis.covered.factor != 1) continue;
         Quantity& tile = *guess.find(factors.begin()->first);
         if (axis.block.has(tile.name) || axis.block == Term()) continue;
-        if (tile.isOpen) tile.value = static_cast<std::int64_t>(axis.block.value(guess.values()));
+        if (tile.isOpen && tile.value == 1)
+            tile.value = static_cast<std::int64_t>(axis.block.value(guess.values()));
         constrain(guess, axis.covered * axis.block,
                   fmt::format("{} % {} == 0", tile.name, asOperand(axis.block)));
+    }
+}
+
+/// A block must cover something.
+void growOpenTiles(Guess& guess) {
+    for (const GuessedAxis& axis : guess.axes) {
+        for (const auto& [symbol, power] : axis.covered.powers) {
+            Quantity* tile = guess.find(symbol);
+            if (tile == nullptr || !tile->isOpen || power < 0) continue;
+            while (tile->value > 0 && tile->value < mostThreads &&
+                   axis.covered.value(guess.values()) < 1)
+                tile->value *= 2;
+        }
     }
 }
 
@@ -119,6 +152,30 @@ void limitThreads(Guess& guess) {
     const bool fillsWarp = threads.value(guess.values()) >= 32;
     constrain(guess, threads,
               fmt::format("{}{} <= {}", fillsWarp ? "32 <= " : "", threads.text(), mostThreads));
+}
+
+/// Tiles, blocks and steps that the kernel divides by one another must leave no remainder.
+void requireWholeQuotients(Guess& guess) {
+    for (Term quotient : guess.usage.quotients) {
+        for (std::size_t at = 0; at < guess.axes.size(); ++at) {
+            const auto block = quotient.powers.extract(traced::block + std::to_string(at));
+            if (!block) continue;
+            const Term& threads = guess.axes[at].block;
+            quotient = (block.mapped() > 0 ? Polynomial(quotient) * threads
+                                           : Polynomial(quotient) / threads)
+                           .terms()
+                           .at(0);
+        }
+        const auto isExtent = [&](const auto& power) { return guess.find(power.first)->isExtent; };
+        if (!guess.isNamed(quotient) || std::ranges::any_of(quotient.powers, isExtent)) continue;
+        Term whole{{}, std::max(quotient.factor, 1.0)};
+        Term part{{}, std::max(1 / quotient.factor, 1.0)};
+        for (const auto& [symbol, power] : quotient.powers)
+            (power > 0 ? whole : part).powers[symbol] = std::abs(power);
+        // Halving, as in a reduction, suits every value that Hone proposes.
+        if (part != Term() && part != Term{{}, 2})
+            constrain(guess, quotient, fmt::format("{} % {} == 0", whole.text(), asOperand(part)));
+    }
 }
 
 /// An output with an element for each block holds something else for each size of block.
@@ -154,7 +211,9 @@ void markPartialResults(Guess& guess) {
 void noteBlindGuesses(Guess& guess) {
     std::vector<std::string> names;
     for (const Quantity& quantity : guess.quantities) {
-        if (quantity.isOpen && quantity.hint == Hint::None) names.push_back(quantity.name);
+        if (quantity.isOpen && quantity.role != Role::Scaled &&
+            (quantity.hint == Hint::None || quantity.origin == Quantity::Origin::Template))
+            names.push_back(quantity.name);
     }
     if (names.empty()) return;
     guess.notes.push_back(fmt::format(
@@ -226,6 +285,11 @@ Quantity quantityOf(const Macro& macro) {
                                                         {Hint::Size, 1024}, {Hint::Small, 3},
                                                         {Hint::Bins, 256},  {Hint::Offset, 0}};
         quantity.value = usual.contains(hint) ? usual.at(hint) : 1;
+        // The customary tiles of a matrix product, for a block of 256 threads.
+        static const std::map<std::string, std::int64_t> tiles{
+            {"bm", 128}, {"bn", 128}, {"bk", 8}, {"wm", 64}, {"wn", 32}, {"tm", 8}, {"tn", 8}};
+        if (const auto tile = tiles.find(lowerCase(macro.name)); tile != tiles.end())
+            quantity.value = tile->second;
         if (hint == Hint::Size) quantity.role = Role::Scaled;
     }
     const bool roundDefault = !quantity.isExtent && macro.value > 1 &&
@@ -240,6 +304,7 @@ void guessSpace(Guess& guess) {
     valueBlocks(guess);
     limitThreads(guess);
     fitTiles(guess);
+    growOpenTiles(guess);
     for (Quantity& quantity : guess.quantities) {
         if (quantity.role != Role::Tuned) continue;
         if (quantity.values.empty()) quantity.values = valuesFor(quantity);
@@ -249,15 +314,15 @@ void guessSpace(Guess& guess) {
         if (axis.covered.text().find("//") != std::string::npos) {
             constrain(guess, axis.covered, axis.covered.text() + " >= 1");
         }
+        if (!axis.overlap.terms().empty())
+            constrain(guess, axis.covered, axis.covered.text() + " > " + axis.overlap.text());
         if (axis.guarded || !guess.grid.empty()) continue;
         constrain(guess, axis.covered,
                   fmt::format("{} % {} == 0", axis.extent.text(), asOperand(axis.covered)));
     }
+    requireWholeQuotients(guess);
     markPartialResults(guess);
     noteBlindGuesses(guess);
-    if (std::ranges::count(guess.quantities, Role::Tuned, &Quantity::role) == 0) {
-        guess.notes.emplace_back("Nothing was found to tune.");
-    }
     std::ranges::stable_sort(guess.quantities, {}, [](const Quantity& quantity) {
         return quantity.hint == Hint::Block ? axisOf(quantity.name).value_or(0) : 3;
     });

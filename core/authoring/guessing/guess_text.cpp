@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/authoring/guessing/guess.h"
+#include "core/base/text.h"
 
 namespace hone::guessing {
 namespace {
@@ -42,27 +43,16 @@ std::string_view commentOn(const Quantity& quantity) {
     }
 }
 
-std::string axisList(const Guess& guess, Term GuessedAxis::*part) {
-    std::vector<std::string> items;
-    for (const GuessedAxis& axis : guess.axes) items.push_back(tomlExpression((axis.*part).text()));
-    return tomlList(items);
-}
-
 std::string launchLines(const Guess& guess) {
-    std::string lines = "block = " + axisList(guess, &GuessedAxis::block) + "\n";
-    if (!guess.grid.empty()) {
-        lines += "grid = " + tomlList({tomlString(guess.grid)}) + "\n";
-    } else {
-        const bool guarded = std::ranges::all_of(guess.axes, &GuessedAxis::guarded);
-        lines += commented("problem_size = " + axisList(guess, &GuessedAxis::extent),
-                           guarded ? "" : "a guess");
-        const std::string covered = axisList(guess, &GuessedAxis::covered);
-        if (covered != axisList(guess, &GuessedAxis::block)) {
-            lines += commented("grid_divisors = " + covered, "what one block covers");
-        }
-    }
-    if (!guess.sharedBytes.empty()) {
-        lines += commented("shared_bytes = " + tomlExpression(guess.sharedBytes), "a guess");
+    if (!guess.steps.empty()) return "steps = [\n  " + join(guess.steps, ",\n  ") + ",\n]\n";
+    const bool guarded = std::ranges::all_of(guess.axes, &GuessedAxis::guarded);
+    std::string lines;
+    for (const auto& [key, value] : launchKeys(guess)) {
+        const bool isGuess = key == "shared_bytes" || (key == "problem_size" && !guarded);
+        lines += commented(fmt::format("{} = {}", key, value), isGuess ? "a guess"
+                                                               : key == "grid_divisors"
+                                                                   ? "what one block covers"
+                                                                   : "");
     }
     return lines;
 }
@@ -92,9 +82,10 @@ std::string definesLine(const Guess& guess) {
     return "defines = " + (guess.openTypes.empty() ? tomlList(names) : tomlTable(defines)) + "\n";
 }
 
-std::string kernelLines(const Guess& guess) {
+std::string kernelLines(const Guess& guess, const std::string& name) {
     std::string lines;
-    if (guess.entry != guess.kernel.name) lines += "entry = " + tomlString(guess.entry) + "\n";
+    if (guess.entry != name && guess.steps.empty())
+        lines += "entry = " + tomlString(guess.entry) + "\n";
     lines += definesLine(guess) + launchLines(guess);
     if (!guess.constraints.empty()) {
         lines += "constraints = [\n";
@@ -111,6 +102,9 @@ std::string kernelLines(const Guess& guess) {
     if (std::ranges::any_of(guess.quantities, &Quantity::changesProblem)) {
         lines += commented("comparable = true", "one winner over all sizes of block");
     }
+    if (guess.isNamed(guess.bytes))
+        lines += commented("bytes = " + tomlExpression(guess.bytes.text()),
+                           "a guess: each buffer moves once");
     lines += "search = { time = \"30s\" }\n";
     return lines + dataLines(guess, false) + dataLines(guess, true);
 }
@@ -129,8 +123,30 @@ bool hasWord(std::string_view text, const std::string& word) {
 
 }  // namespace
 
-std::string writeProject(const Guess& guess, const std::string& sourcePath) {
-    const std::string kernel = kernelLines(guess);
+TomlMembers launchKeys(const Guess& guess) {
+    std::vector<std::string> block;
+    std::vector<std::string> extent;
+    std::vector<std::string> covered;
+    for (const GuessedAxis& axis : guess.axes) {
+        block.push_back(tomlExpression(axis.block.text()));
+        extent.push_back(tomlExpression(axis.extent.text()));
+        covered.push_back(tomlExpression((Polynomial(axis.covered) - axis.overlap).text()));
+    }
+    TomlMembers keys{{"block", tomlList(block)}};
+    if (!guess.grid.empty()) {
+        keys.emplace_back("grid", tomlList({tomlString(guess.grid)}));
+    } else {
+        keys.emplace_back("problem_size", tomlList(extent));
+        if (covered != block) keys.emplace_back("grid_divisors", tomlList(covered));
+    }
+    if (!guess.sharedBytes.empty())
+        keys.emplace_back("shared_bytes", tomlExpression(guess.sharedBytes));
+    return keys;
+}
+
+std::string writeProject(const Guess& guess, const std::string& name, const std::string& source,
+                         const std::vector<std::string>& includeFolders) {
+    const std::string kernel = kernelLines(guess, name);
     std::string constants;
     std::string parameters;
     for (const Quantity& quantity : guess.quantities) {
@@ -155,8 +171,12 @@ std::string writeProject(const Guess& guess, const std::string& sourcePath) {
     for (const std::string& note : guess.notes) text += commentLines(note);
     text += "format = 1\n";
     if (!constants.empty()) text += "\n[constants]\n" + constants;
-    const std::string table = "kernel." + tomlKey(guess.kernel.name);
-    text += fmt::format("\n[{}]\nsource = {}\n{}", table, tomlString(sourcePath), kernel);
+    const std::string table = "kernel." + tomlKey(name);
+    text += fmt::format("\n[{}]\nsource = {}\n", table, tomlString(source));
+    std::vector<std::string> folders;
+    std::ranges::transform(includeFolders, std::back_inserter(folders), tomlString);
+    if (!folders.empty()) text += "include = " + tomlList(folders) + "\n";
+    text += kernel;
     if (!parameters.empty()) text += fmt::format("\n[{}.parameters]\n{}", table, parameters);
     return text;
 }

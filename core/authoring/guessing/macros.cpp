@@ -4,15 +4,15 @@
 
 #include "core/authoring/guessing/name_hints.h"
 #include "core/base/text.h"
+#include "core/project/names.h"
 
 namespace hone::guessing {
 namespace {
 
 bool belongsToCompiler(const std::string& name) {
     for (const char* prefix :
-         {"_",      "CL_",  "CLK_",      "cl_",      "M_PI",    "M_E",     "M_L",
-          "M_SQRT", "M_1_", "M_2_",      "FLT_",     "DBL_",    "HALF_",   "CUDA",
-          "cuda",   "HIP_", "hipThread", "hipBlock", "hipGrid", "memory_", "EXIT_"}) {
+         {"_", "CL_", "CLK_", "cl_", "M_PI", "M_E", "M_L", "M_SQRT", "M_1_", "M_2_", "FLT_", "DBL_",
+          "HALF_", "CUDA", "cuda", "HIP_", "hip", "memory_", "EXIT_"}) {
         if (name.starts_with(prefix)) return true;
     }
     const std::string stem = lowerCase(name.substr(0, name.rfind('_')));
@@ -22,7 +22,8 @@ bool belongsToCompiler(const std::string& name) {
                    "true false NULL nullptr INFINITY NAN MAXFLOAT HUGE_VAL HUGE_VALF CHAR_BIT "
                    "RAND_MAX warpSize threadIdx blockIdx blockDim gridDim this break continue "
                    "return default else do try template noexcept override defined and or not "
-                   "stderr stdout "
+                   "stderr stdout case static_cast reinterpret_cast const_cast dynamic_cast "
+                   "operator sizeof nodiscard maybe_unused fallthrough likely unlikely "
                    "unroll kernel_tuner grid_size_x grid_size_y grid_size_z");
 }
 
@@ -53,8 +54,12 @@ public:
             if (macro.origin == Macro::Origin::Fixed) return m_definitions[macro.name] > 1;
             // A parameter cannot be undefined, so it is no use where #ifdef is the test.
             return m_definitions[macro.name] > 0 || m_declared.contains(macro.name) ||
-                   m_tested.contains(macro.name) || belongsToCompiler(macro.name);
+                   contains(m_tested, macro.name) || belongsToCompiler(macro.name);
         });
+        for (const std::string& name : m_tested) {
+            if (m_definitions[name] == 0 && !belongsToCompiler(name))
+                m_macros.push_back({name, Macro::Origin::Tested});
+        }
         return std::move(m_macros);
     }
 
@@ -64,11 +69,15 @@ private:
         return found != m_macros.end() ? *found : m_macros.emplace_back(Macro{name});
     }
 
+    void noteTested(const std::string& name) {
+        if (!contains(m_tested, name)) m_tested.push_back(name);
+    }
+
     void readDirective(const Tokens& line) {
         const std::string_view directive = directiveOf(line);
         if (directive.starts_with("if")) m_guards.push_back(guardOf(line));
         if (directive == "endif" && !m_guards.empty()) m_guards.pop_back();
-        if (directive == "ifdef" || directive == "ifndef") m_tested.insert(tokenAt(line, 2));
+        if (directive == "ifdef" || directive == "ifndef") noteTested(tokenAt(line, 2));
         if (directive == "if" || directive == "elif") readCondition(line);
         if (directive == "define" && line.size() > 2) readDefinition(line);
         if (directive == "pragma" && tokenAt(line, 2) == "unroll") {
@@ -108,7 +117,7 @@ private:
         for (std::size_t at = 2; at < line.size(); ++at) {
             if (!isNameToken(line[at]) || tokenAt(line, at + 1) == "(") continue;
             if (line[at - 1] == "defined" || line[at - 2] == "defined") {
-                m_tested.insert(line[at]);
+                noteTested(line[at]);
                 continue;
             }
             const auto alias = m_aliases.find(line[at]);
@@ -129,13 +138,20 @@ private:
             const std::string& earlier = tokenAt(code, at - 2);
             const std::string& after = tokenAt(code, at + 1);
             if (code[at] == "enum") declareAllIn(code, at);
+            if (isBuiltinType(code[at]) && isAmong(before, "; { }")) declareList(code.subspan(at));
+            if (code[at] == "namespace" && tokenAt(code, at + 2) == "=")
+                m_declared.insert(tokenAt(code, at + 3));
+            if (const auto end =
+                    isAmong(before, "; { }") ? endOfCompoundType(code, at) : std::nullopt)
+                m_declared.insert(code[*end + (isNameToken(code[*end]) ? 0 : 1)]);
             if (!isNameToken(code[at]) || before == "." || (before == ">" && earlier == "-") ||
                 (before == ":" && earlier == ":") || before == "##" || after == "##") {
                 continue;
             }
             const bool followsType =
                 (isNameToken(before) && !isAmong(before, "return else case")) ||
-                (isAmong(before, "* &") && (isBuiltinType(earlier) || isQualifier(earlier))) ||
+                (isAmong(before, "* &") &&
+                 (isBuiltinType(earlier) || isQualifier(earlier) || earlier == "*")) ||
                 (isAmong(before, "} ,") && after == ";");
             const bool isNoNumber =
                 isAmong(after, "= [ . ( {") || isNameToken(after) ||
@@ -151,6 +167,16 @@ private:
         }
     }
 
+    /// The names after the commas of "int i, j, k;".
+    void declareList(TokenSpan code) {
+        for (std::size_t at = 0; at < code.size() && !isAmong(code[at], "; {"); ++at) {
+            if (isAmong(code[at], "( ["))
+                at = closerOf(code, at);
+            else if (code[at] == ",")
+                m_declared.insert(tokenAt(code, at + 1));
+        }
+    }
+
     void declareAllIn(TokenSpan code, std::size_t at) {
         while (at < code.size() && !isAmong(code[at], "{ ;")) ++at;
         for (const Tokens& member : splitTokens(bracketed(code, at), ",")) {
@@ -162,7 +188,8 @@ private:
     std::map<std::string, int> m_definitions;
     std::map<std::string, std::string> m_aliases;
     std::set<std::string> m_declared;
-    std::set<std::string> m_tested;
+    /// In order of appearance.
+    std::vector<std::string> m_tested;
     /// For each open #if, the name whose absence it asks about, if any.
     std::vector<std::string> m_guards;
 };

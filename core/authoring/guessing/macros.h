@@ -13,6 +13,7 @@ struct Macro {
         Guarded,    ///< a default under #ifndef
         Fixed,      ///< a plain #define, which overrides Hone's
         Undefined,  ///< used, but neither defined nor declared
+        Tested,     ///< never defined, though an #ifdef asks about it
     };
 
     std::string name;

@@ -60,6 +60,15 @@ Term Polynomial::largest(const Term::Values& values) const {
     return std::ranges::max(m_terms, {}, [&](const Term& term) { return term.value(values); });
 }
 
+std::string Polynomial::text() const {
+    std::string sum;
+    for (const Term& term : m_terms) {
+        if (!sum.empty() || term.factor < 0) sum += term.factor < 0 ? " - " : " + ";
+        sum += Term{term.powers, std::abs(term.factor)}.text();
+    }
+    return sum.empty() ? "0" : sum;
+}
+
 Polynomial operator+(Polynomial left, const Polynomial& right) {
     for (const Term& term : right.m_terms) {
         const auto alike = std::ranges::find(left.m_terms, term.powers, &Term::powers);

@@ -42,6 +42,8 @@ public:
     [[nodiscard]] double value(const Term::Values& values) const;
     /// The term of the greatest value; 0 where there is none.
     [[nodiscard]] Term largest(const Term::Values& values) const;
+    /// An expression of a project.
+    [[nodiscard]] std::string text() const;
 
     friend Polynomial operator+(Polynomial left, const Polynomial& right);
     friend Polynomial operator-(const Polynomial& left, const Polynomial& right);

@@ -18,6 +18,7 @@ std::size_t closerOf(TokenSpan tokens, std::size_t open) {
         if (tokens[at] == opener) ++depth;
         if (tokens[at] == closer) --depth;
         if (opener == "<" && tokens[at] == ">>") depth -= 2;
+        if (opener == "<" && tokens[at] == ";") break;
         if (depth <= 0) return at;
     }
     return tokens.size();
@@ -40,6 +41,20 @@ std::vector<Tokens> splitTokens(TokenSpan tokens, std::string_view separator) {
         }
     }
     return parts;
+}
+
+std::optional<std::size_t> endOfCompoundType(TokenSpan tokens, std::size_t at) {
+    while (isQualifier(tokenAt(tokens, at))) ++at;
+    const std::size_t start = at;
+    for (; isNameToken(tokenAt(tokens, at)); at += 2) {
+        if (tokenAt(tokens, ++at) == "<") at = closerOf(tokens, at) + 1;
+        if (tokenAt(tokens, at) == ":" && tokenAt(tokens, at + 1) == ":") continue;
+        const std::size_t name = at + (isAmong(tokenAt(tokens, at), "* &") ? 1 : 0);
+        const bool declares = at > start + 1 && isNameToken(tokenAt(tokens, name)) &&
+                              isAmong(tokenAt(tokens, name + 1), "= ; , [ ( {");
+        return declares ? std::optional(at) : std::nullopt;
+    }
+    return std::nullopt;
 }
 
 std::optional<std::int64_t> literalValue(const std::string& token) {
@@ -74,11 +89,11 @@ bool isQualifier(std::string_view word) {
 }
 
 bool isBuiltinType(std::string_view word) {
+    if (isAmong(word, "size_t ptrdiff_t")) return true;
     if (word.ends_with("_t")) word.remove_suffix(2);
-    return isAmong(
-        word.substr(0, word.find_last_not_of("0123456789") + 1),
-        "void auto bool signed unsigned char uchar short ushort int uint long ulong "
-        "longlong ulonglong size ptrdiff half __half nv_bfloat __nv_bfloat float double");
+    return isAmong(word.substr(0, word.find_last_not_of("0123456789") + 1),
+                   "void auto bool signed unsigned char uchar short ushort int uint long ulong "
+                   "longlong ulonglong half __half nv_bfloat __nv_bfloat float double");
 }
 
 }  // namespace hone::guessing

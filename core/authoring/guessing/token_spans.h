@@ -19,6 +19,9 @@ TokenSpan bracketed(TokenSpan tokens, std::size_t open);
 /// Splits where `separator` stands outside all (), [] and {}.
 std::vector<Tokens> splitTokens(TokenSpan tokens, std::string_view separator);
 
+/// Where a type such as `ns::tile<32>` starts a declaration at `at`, the position after the type.
+std::optional<std::size_t> endOfCompoundType(TokenSpan tokens, std::size_t at);
+
 /// Of an integer literal, with any suffix.
 std::optional<std::int64_t> literalValue(const std::string& token);
 /// Of arithmetic over integer literals alone.

@@ -27,10 +27,10 @@ private:
     void statement();
     void declaration();
     void loop();
-    [[nodiscard]] std::size_t endOfStatement(std::size_t from) const;
-    void forgetChanged(TokenSpan code);
-    Polynomial tripsOf(TokenSpan step, const Polynomial& bound);
-    Polynomial callOwn(const DeclaredFunction& function, const std::vector<Polynomial>& arguments);
+    void advanceChanged(TokenSpan code, const std::string& counter, const Polynomial& rounds);
+    Polynomial incrementAt(TokenSpan code, std::size_t at);
+    Polynomial callOwn(const DeclaredFunction& function, const std::vector<Polynomial>& arguments,
+                       const std::vector<Polynomial>& templateArguments);
     [[nodiscard]] bool startsDeclaration() const;
 
     // tracer_expressions.cpp
@@ -41,7 +41,9 @@ private:
     Operand unary();
     Operand primary();
     Operand postfix(Operand operand);
-    Polynomial call(const std::string& name);
+    Polynomial call(const std::string& name, TokenSpan templateArguments);
+    Polynomial askGroup(const Polynomial& group, const std::string& question);
+    std::vector<Polynomial> evaluateEach(TokenSpan list);
     Polynomial callBuiltin(const std::string& name, const std::vector<Polynomial>& arguments);
     Polynomial launchValue(std::string_view name, const std::string& axis);
     Operand dereference(const Polynomial& pointer);

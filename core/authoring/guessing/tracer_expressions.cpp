@@ -82,7 +82,14 @@ Polynomial Tracer::combine(const std::string& operation, const Polynomial& left,
     if (operation == "+" || operation == "|") return left + right;
     if (operation == "-") return left - right;
     if (operation == "*") return left * right;
-    if (operation == "/") return left / right;
+    if (operation == "/") {
+        Polynomial quotient = left / right;
+        for (const Term& term : quotient.terms()) {
+            if (quotient.terms().size() == 1 || term.has(traced::local + "0"))
+                m_usage.quotients.push_back(term);
+        }
+        return quotient;
+    }
     if (operation == "%") return (right - Polynomial::number(1)) * sweep;
     if (operation == "&") return variesByThread(right) ? left : right * sweep;
     if (isAmong(operation, "<< >>") && right.terms().size() == 1 &&
@@ -143,11 +150,9 @@ Tracer::Operand Tracer::primary() {
     if (const auto variable = m_variables.find(name); variable != m_variables.end()) {
         return {variable->second, name};
     }
-    if (peek() == "<" && tokenAt(m_code, closerOf(m_code, m_at) + 1) == "(") {
-        const TokenSpan arguments = takeBrackets();
-        m_usage.names.insert(arguments.begin(), arguments.end());
-    }
-    if (peek() == "(") return {call(name)};
+    const bool isTemplate = peek() == "<" && tokenAt(m_code, closerOf(m_code, m_at) + 1) == "(";
+    const TokenSpan templateArguments = isTemplate ? takeBrackets() : TokenSpan();
+    if (peek() == "(") return {call(name, templateArguments)};
     if (name == "warpSize") return {Polynomial::number(32)};
     if (isAmong(name, "grid_size_x grid_size_y grid_size_z")) {
         return {launchValue("gridDim", std::to_string(name.back() - 'x'))};
@@ -172,8 +177,17 @@ Tracer::Operand Tracer::postfix(Operand operand) {
                 operand = dereference(operand.value + index);
             }
         } else if (peek() == "." && isNameToken(peek(1))) {
+            const std::string& member = peek(1);
             m_at += 2;
-            if (!operand.access) operand = {};
+            if (const auto lane = m_variables.find(operand.variable + "." + member);
+                lane != m_variables.end()) {
+                operand = {lane->second};
+            } else if (peek() == "(" && peek(1) == ")") {
+                m_at += 2;
+                operand = {askGroup(operand.value, member)};
+            } else if (!operand.access) {
+                operand = {};
+            }
         } else if (peek() == "-" && peek(1) == ">") {
             m_at += 3;
             operand = dereference(operand.value);
@@ -212,22 +226,47 @@ Polynomial Tracer::launchValue(std::string_view name, const std::string& axis) {
     return along(traced::group) * along(traced::block) + along(traced::local);
 }
 
-Polynomial Tracer::call(const std::string& name) {
-    const std::vector<Tokens> written = splitTokens(takeBrackets(), ",");
-    if (name == "sizeof") return Polynomial::number(4);
-    if (name.starts_with("get_") && written.size() == 1 &&
-        isAmong(tokenAt(written[0], 0), "0 1 2")) {
-        return launchValue(name, written[0][0]);
+/// A member function of a cooperative group, in a launch with one axis.
+Polynomial Tracer::askGroup(const Polynomial& group, const std::string& question) {
+    const bool asksRank = question == "thread_rank";
+    const bool asksSize = isAmong(question, "size num_threads");
+    if (group.mentions(traced::tileGroup)) {
+        Polynomial size = group / Polynomial::symbol(traced::tileGroup);
+        if (asksSize) return size;
+        if (asksRank) return combine("%", launchValue("threadIdx", "0"), size);
+        if (question == "meta_group_rank") return launchValue("threadIdx", "0") / size;
+        if (question == "meta_group_size") return combine("/", launchValue("blockDim", "0"), size);
+    } else if (group.mentions(traced::blockGroup) && (asksRank || asksSize)) {
+        return launchValue(asksRank ? "threadIdx" : "blockDim", "0");
+    } else if (group.mentions(traced::gridGroup) && (asksRank || asksSize)) {
+        return launchValue(asksRank ? "get_global_id" : "get_global_size", "0");
     }
-    std::vector<Polynomial> arguments;
-    arguments.reserve(written.size());
-    for (const Tokens& argument : written) arguments.push_back(evaluate(argument));
+    return unknownValue();
+}
+
+std::vector<Polynomial> Tracer::evaluateEach(TokenSpan list) {
+    std::vector<Polynomial> values;
+    for (const Tokens& item : splitTokens(list, ",")) values.push_back(evaluate(item));
+    return values;
+}
+
+Polynomial Tracer::call(const std::string& name, TokenSpan templateArguments) {
+    const TokenSpan written = takeBrackets();
+    if (name == "sizeof") return Polynomial::number(4);
+    if (name.starts_with("get_") && written.size() == 1 && isAmong(written[0], "0 1 2"))
+        return launchValue(name, written[0]);
+    const std::vector<Polynomial> constants = evaluateEach(templateArguments);
+    const std::vector<Polynomial> arguments = evaluateEach(written);
+    if (name == "this_thread_block") return Polynomial::symbol(traced::blockGroup);
+    if (name == "this_grid") return Polynomial::symbol(traced::gridGroup);
+    if (name == "tiled_partition" && !constants.empty())
+        return constants[0] * Polynomial::symbol(traced::tileGroup);
     constexpr int deepestCall = 8;
     const auto own = std::ranges::find(m_declared.functions, name, &DeclaredFunction::name);
     // An atomic of the source's own is a loop around casts, which says less than its name.
     if (own != m_declared.functions.end() && m_callDepth < deepestCall && m_callsLeft > 0 &&
         !name.starts_with("atom")) {
-        return callOwn(*own, arguments);
+        return callOwn(*own, arguments, constants);
     }
     return arguments.empty() ? unknownValue() : callBuiltin(name, arguments);
 }
@@ -245,13 +284,17 @@ Polynomial Tracer::callBuiltin(const std::string& name, const std::vector<Polyno
         return *varying;
     }
     const bool atomic = name.starts_with("atom");
-    const bool stores = name.starts_with("vstore") || name.starts_with("__st");
+    // Each names the corner of a tile, and sizes are rounded up to whole matrices.
+    const bool movesTile = isAmong(name, "load_matrix_sync store_matrix_sync");
+    const bool stores =
+        name.starts_with("vstore") || name.starts_with("__st") || name == "store_matrix_sync";
+    const bool isExact = atomic || movesTile || name.starts_with("__st");
     for (const Polynomial& argument : arguments) {
-        const auto position = dereference(atomic ? argument : afterPointerCast(argument)).access;
+        const auto position = dereference(isExact ? argument : afterPointerCast(argument)).access;
         if (!position) continue;
         Usage::Access& access = m_usage.accesses[*position];
         access.reads = !stores && !atomic;
-        access.writes = !name.starts_with("vload");
+        access.writes = !name.starts_with("vload") && name != "load_matrix_sync";
         access.atomic = atomic;
     }
     return unknownValue();

@@ -5,6 +5,17 @@
 #include "core/authoring/guessing/tracer.h"
 
 namespace hone::guessing {
+namespace {
+
+std::size_t endOfStatement(TokenSpan code, std::size_t from) {
+    for (; from < code.size() && code[from] != ";"; ++from) {
+        if (code[from] == "{") return std::min(closerOf(code, from) + 1, code.size());
+        if (code[from] == "(") from = closerOf(code, from);
+    }
+    return std::min(from, code.size());
+}
+
+}  // namespace
 
 Tracer::Tracer(const Declarations& declared, const TraceInput& input, Usage& usage)
     : m_declared(declared), m_input(input), m_usage(usage), m_variables(input.known) {
@@ -43,6 +54,9 @@ void Tracer::statement() {
     } else if (peek() == "return") {
         ++m_at;
         m_returned = assignment().value;
+    } else if (const auto end = endOfCompoundType(m_code, m_at)) {
+        for (; m_at < *end; ++m_at) m_usage.names.insert(peek());
+        declaration();
     } else if (startsDeclaration()) {
         declaration();
     } else if (!isAmong(peek(), "else do case")) {
@@ -81,36 +95,37 @@ void Tracer::declaration() {
     } while (peek() == ",");
 }
 
-std::size_t Tracer::endOfStatement(std::size_t from) const {
-    for (; from < m_code.size() && m_code[from] != ";"; ++from) {
-        if (m_code[from] == "{") return std::min(closerOf(m_code, from) + 1, m_code.size());
-        if (m_code[from] == "(") from = closerOf(m_code, from);
-    }
-    return std::min(from, m_code.size());
+/// What the statement at `at` adds to the variable there, if that is the same in every round.
+Polynomial Tracer::incrementAt(TokenSpan code, std::size_t at) {
+    const std::string operation = tokenAt(code, at + 1) + tokenAt(code, at + 2);
+    if (operation == "++" || tokenAt(code, at - 2) + tokenAt(code, at - 1) == "++")
+        return Polynomial::number(1);
+    std::size_t end = at;
+    while (end < code.size() && !isAmong(code[end], "; , [")) ++end;
+    if (operation != "+=" || tokenAt(code, end) == "[")
+        return Polynomial::symbol(Polynomial::unknown);
+    return evaluate(code.subspan(at + 3, end - at - 3));
 }
 
 /// What a loop adds to has, in any round but the first, a value that one pass doesn't see.
-void Tracer::forgetChanged(TokenSpan code) {
+void Tracer::advanceChanged(TokenSpan code, const std::string& counter, const Polynomial& rounds) {
+    const Polynomial unknown = Polynomial::symbol(Polynomial::unknown);
+    std::size_t innerLoopEnd = 0;
     for (std::size_t at = 0; at < code.size(); ++at) {
-        const auto variable = m_variables.find(code[at]);
+        if (isAmong(code[at], "for while do"))
+            innerLoopEnd = std::max(innerLoopEnd, endOfStatement(code, at));
         const bool changes =
             isAmong(tokenAt(code, at + 1) + tokenAt(code, at + 2), "+= ++ *= <<=") ||
             tokenAt(code, at - 2) + tokenAt(code, at - 1) == "++";
-        if (variable == m_variables.end() || !changes) continue;
-        variable->second = variable->second + Polynomial::symbol(Polynomial::unknown);
+        if (!changes || code[at] == counter || !m_variables.contains(code[at])) continue;
+        const Polynomial increment = at < innerLoopEnd ? unknown : incrementAt(code, at);
+        const bool isSteady =
+            !increment.mentions(traced::sweep) && !increment.mentions(traced::loaded);
+        Polynomial& value = m_variables[code[at]];
+        value = value + (isSteady ? increment * (rounds - Polynomial::number(1)) *
+                                        Polynomial::symbol(traced::sweep)
+                                  : unknown);
     }
-}
-
-Polynomial Tracer::tripsOf(TokenSpan step, const Polynomial& bound) {
-    const Polynomial few = Polynomial::number(4);
-    Polynomial trips = bound;
-    if (tokenAt(step, 2) == "=") {
-        trips = tokenAt(step, 1) == "+" ? bound / evaluate(step.subspan(3)) : few;
-    } else if (tokenAt(step, 1) == "=") {
-        trips = few;
-    }
-    const bool understood = !trips.mentions(Polynomial::unknown) && !trips.mentions(traced::loaded);
-    return understood ? trips : few;
 }
 
 void Tracer::loop() {
@@ -119,7 +134,7 @@ void Tracer::loop() {
     if (clauses.size() == 1) clauses.insert(clauses.begin(), Tokens());
     clauses.resize(3);
     const std::size_t begin = std::min(m_at, m_code.size());
-    m_at = endOfStatement(begin);
+    m_at = endOfStatement(m_code, begin);
     const TokenSpan body = m_code.subspan(begin, m_at - begin);
 
     const Tokens& condition = clauses[1];
@@ -128,37 +143,60 @@ void Tracer::loop() {
     runStatements(clauses[0]);
     evaluate(condition);
     const Polynomial first = evaluate(TokenSpan(&counter, 1));
-    forgetChanged(clauses[2]);
-    forgetChanged(body);
 
+    const Polynomial unknown = Polynomial::symbol(Polynomial::unknown);
+    const Polynomial one = Polynomial::number(1);
     const Polynomial outerTrips = m_trips;
     const std::string& comparison = tokenAt(condition, 1);
-    if (m_variables.contains(counter) && condition.size() > 2 && isAmong(comparison, "< <= > >=")) {
+    const bool counts =
+        m_variables.contains(counter) && condition.size() > 2 && isAmong(comparison, "< <= > >=");
+    Polynomial rounds = unknown;
+    if (counts) {
+        const TokenSpan steps = clauses[2];
+        const std::size_t stepAt = std::ranges::find(steps, counter) - steps.begin();
+        const bool hasStep = stepAt < steps.size();
+        const bool falls = tokenAt(steps, stepAt + 1) + tokenAt(steps, stepAt + 2) == "--" ||
+                           tokenAt(steps, stepAt - 1) == "-";
+        const Polynomial step = hasStep && !falls ? incrementAt(steps, stepAt) : one;
         Polynomial last = first;
         if (comparison[0] == '<') {
             const Polynomial bound =
                 evaluate(splitTokens(TokenSpan(condition).subspan(2), "&&").at(0));
             m_usage.loops.push_back({first, bound});
             last = bound - Polynomial::number(comparison == "<" ? 1 : 0);
+            if (hasStep) rounds = (last + one - first) / step;
+            if (hasStep && first.terms().empty()) combine("/", last + one, step);
         }
         // A counter that keeps within its block's share still tells which block that is.
         m_variables[counter] =
             last.mentions(traced::group) ? last : last * Polynomial::symbol(traced::sweep);
-        const Polynomial span = last.mentions(traced::group) ? last - first : last;
+        const Polynomial trips =
+            ((last.mentions(traced::group) ? last - first : last) + one) / step;
+        const bool understood =
+            !trips.mentions(Polynomial::unknown) && !trips.mentions(traced::loaded);
         m_trips =
-            m_usage.trips.emplace_back(m_trips * tripsOf(clauses[2], span + Polynomial::number(1)));
+            m_usage.trips.emplace_back(m_trips * (understood ? trips : Polynomial::number(4)));
     }
+    if (rounds.mentions("%") || rounds.mentions(traced::loaded)) rounds = unknown;
+    advanceChanged(clauses[2], counts ? counter : "", rounds);
+    advanceChanged(body, counts ? counter : "", rounds);
     runStatements(body);
     m_trips = outerTrips;
 }
 
 Polynomial Tracer::callOwn(const DeclaredFunction& function,
-                           const std::vector<Polynomial>& arguments) {
+                           const std::vector<Polynomial>& arguments,
+                           const std::vector<Polynomial>& templateArguments) {
     Variables outer = std::exchange(m_variables, m_globals);
     const std::optional<Polynomial> returned = std::exchange(m_returned, std::nullopt);
-    for (std::size_t at = 0; at < std::min(arguments.size(), function.parameters.size()); ++at) {
-        m_variables[function.parameters[at].name] = arguments[at];
-    }
+    const auto bind = [this](const std::vector<Variable>& names,
+                             const std::vector<Polynomial>& values) {
+        for (std::size_t at = 0; at < std::min(names.size(), values.size()); ++at) {
+            if (!names[at].type.empty()) m_variables[names[at].name] = values[at];
+        }
+    };
+    bind(function.templateParameters, templateArguments);
+    bind(function.parameters, arguments);
     --m_callsLeft;
     ++m_callDepth;
     runStatements(function.body);
@@ -173,9 +211,12 @@ Usage traceUsage(const Declarations& declared, TokenSpan body, const TraceInput&
     return usage;
 }
 
-Polynomial traceValue(const Declarations& declared, TokenSpan expression, const TraceInput& input) {
+Polynomial traceValue(const Declarations& declared, TokenSpan expression, const TraceInput& input,
+                      TokenSpan before) {
     Usage ignored;
-    return Tracer(declared, input, ignored).evaluate(expression);
+    Tracer tracer(declared, input, ignored);
+    tracer.runStatements(before);
+    return tracer.evaluate(expression);
 }
 
 }  // namespace hone::guessing

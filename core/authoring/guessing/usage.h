@@ -20,6 +20,10 @@ inline const std::string sweep = "%sweep";
 /// Each is followed by a buffer's name: its address, and an integer read from it.
 inline const std::string address = "@";
 inline const std::string loaded = "#";
+/// Cooperative groups: the block, the grid, and a tile, which is a factor beside its size.
+inline const std::string blockGroup = "{block}";
+inline const std::string gridGroup = "{grid}";
+inline const std::string tileGroup = "{tile}";
 }  // namespace traced
 
 /// What a kernel does with its indices, as far as one pass over its code can tell.
@@ -45,6 +49,8 @@ struct Usage {
     std::vector<Bounded> loops;
     /// How often the body of each loop runs in one thread.
     std::vector<Polynomial> trips;
+    /// Of each division of one term or a thread's position, and of a loop's length by its step.
+    std::vector<Term> quotients;
     /// Every value assigned, and every index.
     std::vector<Polynomial> values;
     /// The names of the source that it met, and the traced symbols.
@@ -61,6 +67,8 @@ struct TraceInput {
 
 /// Follows calls to the source's own functions.
 Usage traceUsage(const Declarations& declared, TokenSpan body, const TraceInput& input);
-Polynomial traceValue(const Declarations& declared, TokenSpan expression, const TraceInput& input);
+/// The value of `expression` after the statements `before`.
+Polynomial traceValue(const Declarations& declared, TokenSpan expression, const TraceInput& input,
+                      TokenSpan before = {});
 
 }  // namespace hone::guessing

@@ -17,8 +17,10 @@ struct Proposing {
     Proposal proposal;
 
     /// The project must load.
-    std::string propose(const std::string& file, const std::string& source, bool guard = false) {
-        proposal = proposeProject({.source = folder.write(file, source), .guard = guard});
+    std::string propose(const std::string& file, const std::string& source, bool guard = false,
+                        const std::string& entry = "") {
+        proposal =
+            proposeProject({.source = folder.write(file, source), .entry = entry, .guard = guard});
         createProject(proposal);
         const std::string kernel = ProjectText(proposal.text, "").kernel().back().key;
         for (const auto& problem :
@@ -70,11 +72,12 @@ TEST_CASE_METHOD(Proposing, "inputs, outputs and buffers updated in place are to
 
 TEST_CASE_METHOD(Proposing, "a plain #define is respected, and the source is left alone") {
     CHECK_THAT(propose("k.cu", tiledProduct),
-               Contains("TILE = 16  # must match") && Contains("TILE is not tuned") &&
+               Contains("TILE = 16  # must match") && Contains("overrides Hone's: TILE") &&
                    Contains(R"(block = ["TILE", "TILE"])") &&
                    Contains(R"(problem_size = ["N", "M"])") &&
                    Contains(R"("a", type = "float32", size = "K * M")") &&
-                   Contains(R"("b", type = "float32", size = "K * N")"));
+                   Contains(R"("b", type = "float32", size = "K * N")") &&
+                   Contains(R"(bytes = "4 * K * M + 4 * K * N + 4 * M * N")"));
     CHECK(readFile(proposal.source) == tiledProduct);
     CHECK_THROWS_WITH(createProject(proposal), Contains("exists already"));
 }
@@ -146,6 +149,137 @@ TEST_CASE_METHOD(Proposing, "host code is pointed out") {
                Contains("host code") && Contains(R"(size = "N" })") && !Contains("defines"));
 }
 
+TEST_CASE_METHOD(Proposing,
+                 "a whole program gives its launch and its headers, and no false macros") {
+    folder.write("Common/checks.h", "#define CHECK(call) (call)\ntypedef double number;\n");
+    CHECK_THAT(propose("samples/k/k.cu", R"(
+        #include <checks.h>
+        namespace groups = cooperative_groups;
+        #ifndef FAST_FILL
+        #define FAST_FILL 1
+        #endif
+        #if LIBRARY_VERSION > 5
+        #endif
+        template <typename T> __device__ T first(T* items) { int i, j, k; return items == nullptr ? i + j : k; }
+        template <typename T, int TAPS>
+        __global__ void smooth(T* out, const T* in, int size) {
+            lib::box<int, 4> spare;
+            const int i = blockIdx.x * blockDim.x + threadIdx.x;
+            if (i < size) out[i] = static_cast<T>(TAPS) * in[i] + first(spare);
+        }
+        __global__ void fill(float* x) {
+        #if FAST_FILL
+            x[0] = 1;
+        #endif
+        }
+        int main(int argc, char** argv) {
+            constexpr int taps = 2 * 48 + 1;
+            dim3 threads(192), grid(7);
+            switch (argc) { case 1: CHECK(copy(reinterpret_cast<void**>(argv), TO_DEVICE)); }
+            smooth<number, taps><<<grid, threads>>>(0, 0, 1);
+        })"),
+               Contains(R"(include = ["../../Common"])") &&
+                   Contains("smooth<double, template_TAPS>") && Contains("template_TAPS = 97") &&
+                   Contains("default = { block_size_x = 192 }") &&
+                   Contains(R"(problem_size = ["size"])") && !Contains("defines"));
+}
+
+TEST_CASE_METHOD(Proposing, "launch bounds made of tiles are the block, and tiles divide evenly") {
+    CHECK_THAT(
+        propose("k.cu", R"(
+        template <int BM, int BN, int TM, int TN>
+        __global__ void __launch_bounds__(BM * BN / (TM * TN)) k(float* c, const float* b, int M, int N, int K) {
+            const int column = threadIdx.x % (BN / TN);
+            c += blockIdx.y * BM * N + blockIdx.x * BN;
+            b += blockIdx.x * BN;
+            for (int k = 0; k < K; ++k) {
+                c[column] += b[column];
+                b += N;
+            }
+        })"),
+        Contains(R"(block = ["template_BM * template_BN // template_TM // template_TN", 1])") &&
+            Contains("template_BN % template_TN == 0") && Contains("template_BM = 128") &&
+            Contains(R"("b", type = "float32", size = "K * N")"));
+}
+
+TEST_CASE_METHOD(Proposing, "a warp may stand for a point, or for a tile of tensor cores") {
+    CHECK_THAT(propose("rows.cu", R"(
+        __global__ void k(float* sums, const float* x, int rows, int width) {
+            cg::thread_block_tile<32> warp = cg::tiled_partition<32>(cg::this_thread_block());
+            const int row = blockIdx.x * warp.meta_group_size() + warp.meta_group_rank();
+            if (row >= rows) return;
+            for (int i = warp.thread_rank(); i < width; i += warp.size()) atomicAdd(sums + row, x[row * width + i]);
+        })"),
+               Contains(R"(problem_size = ["rows"])") &&
+                   Contains(R"(grid_divisors = ["block_size_x // 32"])"));
+    CHECK_THAT(propose("tiles.cu", R"(
+        #define TILE_M 16
+        #define N 16
+        __global__ void k(half* in, float* out, int rows, int columns) {
+            wmma::fragment<wmma::accumulator, 16, 16, 16, float> tile;
+            const int row = (blockIdx.x * blockDim.x + threadIdx.x) / warpSize * TILE_M;
+            const int column = (blockIdx.y * blockDim.y + threadIdx.y) * N;
+            if (row >= rows || column >= columns) return;
+            wmma::load_matrix_sync(tile, in + row * columns + column, columns);
+            wmma::store_matrix_sync(out + row * columns + column, tile, columns, wmma::mem_row_major);
+        })"),
+               Contains(R"(problem_size = ["rows", "columns"])") &&
+                   Contains("block_size_x = [32, 64, 128, 256]") && !Contains("read_write") &&
+                   !Contains("ample"));
+}
+
+TEST_CASE_METHOD(Proposing, "blocks that overlap cover less than their threads") {
+    CHECK_THAT(propose("k.cl", R"(
+        #ifdef NARROW
+        typedef float cell;
+        #elif WIDE
+        typedef double cell;
+        #endif
+        __kernel void k(__global cell* out, int2 shape, int halo) {
+            const int x = get_group_id(0) * (get_local_size(0) - 2 * halo) + get_local_id(0);
+            if (x < shape.x) out[x] = 1;
+        })"),
+               Contains(R"(grid_divisors = ["block_size_x - 2 * halo"])") &&
+                   Contains("block_size_x > 2 * halo") && Contains(R"(defines = ["NARROW"])") &&
+                   Contains(R"(value = ["shape_x", "shape_y"])") &&
+                   Contains(R"(problem_size = ["shape_x"])"));
+}
+
+TEST_CASE_METHOD(Proposing, "rows are no longer than a fixed pitch") {
+    CHECK_THAT(propose("k.cl", R"(
+        __kernel void k(__global float* out, int width, int height) {
+            const int x = get_global_id(0), y = get_global_id(1);
+            if (x < width && y < height) out[y * 256 + x] = x;
+        })"),
+               Contains("width = 256"));
+}
+
+TEST_CASE_METHOD(Proposing, "an axis that only numbers the threads of a block is not launched") {
+    CHECK_THAT(propose("k.cu", R"(
+        __global__ void k(float* out) { out[threadIdx.y * blockDim.x + threadIdx.x] = 0; })"),
+               Contains(R"(block = ["block_size_x"])"));
+}
+
+TEST_CASE_METHOD(Proposing, "several kernels become one sequence that shares their arguments") {
+    CHECK_THAT(
+        propose("two.cl", R"(
+        __kernel void spread(__global float* grid, __global const float* x, int width, int height) {
+            const int i = get_global_id(0), j = get_global_id(1);
+            if (i < width && j < height) grid[j * width + i] = x[i];
+        }
+        __kernel void gather(__global int* x, __global const float* grid, int width, int height) {
+            const int i = get_global_id(0);
+            if (i < width) x[i] = grid[i];
+        })",
+                false, "spread, gather"),
+        Contains("[kernel.two]") &&
+            Contains(
+                R"({ entry = "gather", arguments = ["x_2", "grid", "width", "height"], block = ["block_size_x_2"], problem_size = ["width"] })") &&
+            Contains(
+                R"-(size = "max(height * width, width)", fill = "random", access = "read_write")-") &&
+            Contains("block_size_x = 16, block_size_y = 16, block_size_x_2 = 256"));
+}
+
 TEST_CASE_METHOD(Proposing, "what cannot be proposed is named") {
     CHECK_THROWS_WITH(propose("k.txt", ""), Contains(".cu for CUDA"));
     CHECK_THROWS_WITH(propose("k.c", ""), Contains("this is C;"));
@@ -158,7 +292,9 @@ TEST_CASE_METHOD(Proposing, "what cannot be proposed is named") {
 
 TEST_CASE_METHOD(Proposing, "a source cut off anywhere gives a project or an InputError") {
     std::size_t proposed = 0;
-    const std::string source = "#define F(a, b) a##b\n#if defined(X)\n#endif\n" + tiledProduct;
+    const std::string source = "#define F(a, b) a##b\n#if defined(X)\n#endif\n" + tiledProduct +
+                               "int main() { dim3 b(1); b.y = 2; for (a::b<c> d = 0; d < 2; d += "
+                               "1) product<<<1, b>>>(0); }";
     for (std::size_t length = 0; length <= source.size(); ++length) {
         try {
             proposeProject({folder.write("k.cu", source.substr(0, length))});

@@ -128,8 +128,10 @@ void KernelFile::dropFalseMacros() {
     }
     const bool isProgram = hasHostCode();
     std::erase_if(m_macros, [&](const Macro& macro) {
-        const bool isHosts = isProgram && macro.inCode && !macro.inPragma && !onDevice.contains(macro.name);
-        return macro.origin == Macro::Origin::Undefined && (isHosts || parameters.contains(macro.name));
+        const bool isHosts =
+            isProgram && macro.inCode && !macro.inPragma && !onDevice.contains(macro.name);
+        return macro.origin == Macro::Origin::Undefined &&
+               (isHosts || parameters.contains(macro.name));
     });
 }
 
@@ -140,7 +142,7 @@ bool KernelFile::steersOnlyOthers(const Guess& guess, const Quantity& macro) con
     const Tokens usual = preprocessKeeping(m_lines, values, guess.isCuda);
     const Tokens own = codeOfKernel(usual, guess);
     // A whole program is built without the macros that it never defines.
- bool changesOthers = hasHostCode() && macro.origin == Quantity::Origin::Undefined;
+    bool changesOthers = hasHostCode() && macro.origin == Quantity::Origin::Undefined;
     for (const std::int64_t value : macro.values) {
         values[macro.name] = value;
         const Tokens code = preprocessKeeping(m_lines, values, guess.isCuda);
@@ -180,8 +182,8 @@ Guess KernelFile::startGuess(const std::string& kernel, Names& fixedMacros) cons
                 fixedMacros.push_back(macro.name);
             continue;
         }
-        const bool needed =
-            macro.origin == Macro::Origin::Undefined && (macro.inCode || quantity->value != 0);
+        const bool needed = macro.origin == Macro::Origin::Undefined &&
+                            (macro.inCode || (quantity->value != 0 && !hasHostCode()));
         *quantity = {.name = macro.name,
                      .origin = needed ? Quantity::Origin::Undefined : Quantity::Origin::Source,
                      .value = quantity->value};

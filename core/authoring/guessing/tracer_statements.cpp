@@ -51,6 +51,8 @@ void Tracer::statement() {
     } else if (isAmong(peek(), "if switch")) {
         m_at += peek(1) == "constexpr" ? 2 : 1;
         evaluate(takeBrackets());
+    } else if (peek() == "do" && peek(1) == "{") {
+        advanceChanged(bracketed(m_code, m_at + 1), "", Polynomial::symbol(Polynomial::unknown));
     } else if (peek() == "return") {
         ++m_at;
         m_returned = assignment().value;

@@ -245,6 +245,12 @@ TEST_CASE_METHOD(Proposing, "blocks that overlap cover less than their threads")
                    Contains(R"(problem_size = ["shape_x"])"));
 }
 
+TEST_CASE_METHOD(Proposing, "a pointer that a do loop advances reaches far") {
+    CHECK_THAT(propose("k.cu", R"(
+        __global__ void k(float* out, int n) { do { *out = 0; out += n; } while (--n); })"),
+               Contains("ample"));
+}
+
 TEST_CASE_METHOD(Proposing, "rows are no longer than a fixed pitch") {
     CHECK_THAT(propose("k.cl", R"(
         __kernel void k(__global float* out, int width, int height) {

@@ -1,7 +1,6 @@
 #include "app/gui/devices.h"
 
-#include "core/base/command.h"
-#include "core/base/text.h"
+#include "core/remote/allocation.h"
 #include "core/remote/device_name.h"
 #include "core/remote/hosts.h"
 #include "core/schedule/inspect.h"
@@ -9,18 +8,10 @@
 namespace hone {
 namespace {
 
-void addListedMachines(std::vector<std::string>& names, const Control& /*control*/) {
+std::vector<std::string> listedMachines(const Control& /*control*/) {
+    std::vector<std::string> names;
     for (const Host& host : knownHosts()) names.push_back(host.name);
-}
-
-void addAllocatedNodes(std::vector<std::string>& names, const Control& control) {
-    if (qEnvironmentVariableIsEmpty("SLURM_JOB_NODELIST")) return;
-    const CommandOutput nodes = runProgram(
-        {{"scontrol", "show", "hostnames"}, {}, Seconds(60), [&] { return control.stopped(); }});
-    if (!nodes.failure.empty())
-        throw Error("Slurm's scontrol failed: " + (nodes.err.empty() ? nodes.failure : nodes.err));
-    for (const std::string_view node : split(trimmed(nodes.out), '\n'))
-        names.push_back(std::string(slurmPrefix).append(node));
+    return names;
 }
 
 }  // namespace
@@ -69,9 +60,9 @@ void Devices::findOthers() {
     inBackground([this]() -> Delivery {
         std::vector<std::string> names;
         std::vector<std::string> faults;
-        for (const auto add : {addListedMachines, addAllocatedNodes}) {
+        for (const auto list : {listedMachines, allocatedPlaces}) {
             try {
-                add(names, m_control);
+                std::ranges::move(list(m_control), std::back_inserter(names));
             } catch (const std::exception& error) {
                 faults.emplace_back(error.what());
             }

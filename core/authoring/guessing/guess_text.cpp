@@ -72,7 +72,8 @@ std::string definesLine(const Guess& guess) {
     std::vector<std::string> names;
     for (const Quantity& quantity : guess.quantities) {
         if (quantity.role != Role::Tuned &&
-            (quantity.origin == Origin::Default || quantity.origin == Origin::Undefined)) {
+            (quantity.origin == Origin::Default || quantity.origin == Origin::Undefined ||
+             quantity.origin == Origin::Template)) {
             defines.emplace_back(quantity.name, names.emplace_back(tomlString(quantity.name)));
         }
     }

@@ -152,7 +152,8 @@ TEST_CASE_METHOD(Proposing, "host code is pointed out") {
 TEST_CASE_METHOD(Proposing,
                  "a whole program gives its launch and its headers, and no false macros") {
     folder.write("Common/checks.h", "#define CHECK(call) (call)\ntypedef double number;\n");
-    CHECK_THAT(propose("samples/k/k.cu", R"(
+    CHECK_THAT(
+        propose("samples/k/k.cu", R"(
         #include <checks.h>
         namespace groups = cooperative_groups;
         #ifndef FAST_FILL
@@ -178,10 +179,9 @@ TEST_CASE_METHOD(Proposing,
             switch (argc) { case 1: CHECK(copy(reinterpret_cast<void**>(argv), TO_DEVICE)); }
             smooth<number, taps><<<grid, threads>>>(0, 0, 1);
         })"),
-               Contains(R"(include = ["../../Common"])") &&
-                   Contains("smooth<double, template_TAPS>") && Contains("template_TAPS = 97") &&
-                   Contains("default = { block_size_x = 192 }") &&
-                   Contains(R"(problem_size = ["size"])") && !Contains("defines"));
+        Contains(R"(include = ["../../Common"])") && Contains("smooth<double, template_TAPS>") &&
+            Contains("template_TAPS = 97") && Contains("default = { block_size_x = 192 }") &&
+            Contains(R"(problem_size = ["size"])") && Contains(R"(defines = ["template_TAPS"])"));
 }
 
 TEST_CASE_METHOD(Proposing, "launch bounds made of tiles are the block, and tiles divide evenly") {

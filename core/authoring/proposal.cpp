@@ -69,7 +69,7 @@ Guess guessLaunches(const KernelFile& file, const Names& kernels, Names& fixedMa
     }
     chooseScale(launches);
     for (Guess& launch : launches) guessData(launch);
-    return launches.size() == 1 ? std::move(launches.front()) : joinLaunches(std::move(launches));
+    return launches.size() == 1 ? std::move(launches.front()) : joinLaunches(launches);
 }
 
 Names notesOnFile(const KernelFile& file, const Proposal& proposal) {

@@ -120,7 +120,7 @@ void guessData(Guess& guess);
 /// An argument that measures the problem in one launch does so in all.
 void shareSizes(std::span<Guess> launches);
 /// One project that runs `launches` in order. Arguments of the same name and type are the same.
-Guess joinLaunches(std::vector<Guess> launches);
+Guess joinLaunches(std::span<const Guess> launches);
 
 /// The keys of a launch, as the project has them.
 TomlMembers launchKeys(const Guess& guess);

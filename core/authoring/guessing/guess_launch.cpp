@@ -256,7 +256,7 @@ private:
     /// bounds. So does one whose bounds follow from its template arguments.
     [[nodiscard]] std::optional<Term> statedBlock(bool asksItsSize) const {
         const bool isFlat = m_axis == 0 && !m_usage.names.contains(traced::local + "1");
-        const auto bounds =
+        auto bounds =
             namedTerm(traceValue(m_guess.declared, m_guess.kernel.mostThreads, m_guess.input));
         const auto isTemplates = [&](const auto& power) {
             return m_guess.find(power.first)->origin == Quantity::Origin::Template;

@@ -92,9 +92,9 @@ void shareSizes(std::span<Guess> launches) {
     }
 }
 
-Guess joinLaunches(std::vector<Guess> launches) {
+Guess joinLaunches(std::span<const Guess> launches) {
     Guess sequence;
-    for (Guess& launch : launches) {
+    for (const Guess& launch : launches) {
         std::vector<std::string> arguments;
         for (const GuessedData& data : launch.data) {
             const std::string name = addArgument(sequence, data, launch.suffix);

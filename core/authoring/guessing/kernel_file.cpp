@@ -48,11 +48,13 @@ std::size_t untypedArguments(const Guess& guess) {
 
 /// `code` without the bodies of the functions that the kernel never reaches.
 Tokens codeOfKernel(Tokens code, const Guess& guess) {
-    const std::vector<DeclaredFunction> functions = readDeclarations(code).functions;
-    for (auto each = functions.rbegin(); each != functions.rend(); ++each) {
-        if (each->name == guess.kernel.name || guess.usage.names.contains(each->name)) continue;
-        const auto start = code.begin() + static_cast<std::ptrdiff_t>(each->bodyStart);
-        code.erase(start, start + std::ssize(each->body));
+    std::vector<DeclaredFunction> functions = readDeclarations(code).functions;
+    // From the end, so that the positions of the others hold.
+    std::ranges::reverse(functions);
+    for (const DeclaredFunction& each : functions) {
+        if (each.name == guess.kernel.name || guess.usage.names.contains(each.name)) continue;
+        const auto start = code.begin() + static_cast<std::ptrdiff_t>(each.bodyStart);
+        code.erase(start, start + std::ssize(each.body));
     }
     return code;
 }

@@ -86,7 +86,11 @@ void Tracer::declaration() {
         if (!isNameToken(peek())) return;
         const std::string name = m_code[m_at++];
         m_arrays.erase(name);
-        while (peek() == "[") m_arrays[name].push_back(evaluate(takeBrackets()));
+        while (peek() == "[") {
+            // First, since a function that it calls may declare the same name.
+            Polynomial extent = evaluate(takeBrackets());
+            m_arrays[name].push_back(std::move(extent));
+        }
         if (external) m_usage.dynamicShared = type;
         Polynomial value = Polynomial::symbol(Polynomial::unknown);
         if (peek() == "=") {

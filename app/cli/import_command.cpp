@@ -66,7 +66,9 @@ void printImport(const ImportedFile& file) {
 int importCommand(const ImportArguments& arguments, bool json) {
     const std::vector<std::filesystem::path> files(arguments.files.begin(), arguments.files.end());
     if (std::ranges::any_of(files, isT1File)) return convertT1Command(arguments, json);
-    if (!arguments.output.empty()) throw InputError("-o is for a T1 file; results go to --db");
+    if (!arguments.output.empty())
+        throw InputError({files.front()},
+                         "it is not a T1 file, which -o is for; results go to --db");
     if (arguments.database.empty())
         throw InputError("results need a database to go to; name it with --db NAME.hone.db");
     if (arguments.problemSize.size() > 3) throw InputError("a problem size has at most three axes");

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <charconv>
 #include <nlohmann/json.hpp>
 
 #include "app/cli/common.h"
@@ -11,6 +10,7 @@
 #include "app/cli/trace_tables.h"
 #include "core/base/files.h"
 #include "core/base/stopwatch.h"
+#include "core/exchange/number_text.h"
 #include "core/profile/profile_export.h"
 #include "core/profile/profile_store.h"
 #include "core/store/store.h"
@@ -67,10 +67,7 @@ const std::filesystem::path& databaseOf(const TraceArguments& arguments) {
 std::optional<std::int64_t> storedOther(const TraceArguments& arguments, std::string_view prefix) {
     const std::string& text = arguments.against;
     if (!text.starts_with(prefix) || databaseOf(arguments).empty()) return std::nullopt;
-    std::int64_t id = 0;
-    const char* end = text.data() + text.size();
-    const auto [read, fault] = std::from_chars(text.data() + prefix.size(), end, id);
-    return fault == std::errc{} && read == end ? std::optional(id) : std::nullopt;
+    return numberFromText<std::int64_t>(text.substr(prefix.size()));
 }
 
 SharedTimeline otherTimeline(const TraceArguments& arguments) {

@@ -15,7 +15,8 @@ std::string csvNumber(double number);
 std::string csvHeader(std::span<const Parameter> parameters);
 std::string csvRow(std::span<const Parameter> parameters, const Configuration& configuration);
 
-/// The position of the value that a person means by `text`. Throws InputError.
+/// The position of the value that a person means by `text`, in any locale's spelling of numbers.
+/// Throws InputError where that is none, or either of two.
 std::uint32_t findValue(const Parameter& parameter, std::string_view text,
                         const Location& location);
 

@@ -3,28 +3,54 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-
-#include "core/base/text.h"
+#include <climits>
 
 namespace hone {
 namespace {
 
 constexpr std::size_t longestCsvRow = std::size_t{16} << 20;
+/// Four times as many as a spreadsheet has.
+constexpr std::size_t mostCsvColumns = 65'536;
+constexpr int mostTitleRows = 20;
 
 }  // namespace
 
 CsvRows::CsvRows(std::string file, std::string_view text, NextBlock nextBlock,
-                 std::string_view headerMark)
+                 std::string_view knownColumn)
     : m_location{std::move(file)}, m_nextBlock(std::move(nextBlock)), m_rest(text) {
     if (m_rest.starts_with("\xEF\xBB\xBF")) m_rest.remove_prefix(3);
     const std::size_t afterReturns = text.find_first_not_of('\r', text.find_first_of("\r\n"));
     if (afterReturns != std::string_view::npos && text[afterReturns] != '\n') m_lineEnd = '\r';
-    if (!readRow(headerMark)) return;
-    for (std::size_t at = 0; at < m_cells.size(); ++at) m_header.emplace_back(trimmed(cell(at)));
+    if (!readHeader() || knownColumn.empty()) return;
+    const auto first = std::pair(m_header, m_location);
+    for (int titles = 0; !find(knownColumn); ++titles) {
+        if (titles < mostTitleRows && readHeader()) continue;
+        // The caller will miss that column, and say so of the row that was meant to have it.
+        std::tie(m_header, m_location) = first;
+        break;
+    }
+}
+
+bool CsvRows::readHeader() {
+    m_header.clear();
+    if (!readRow()) return false;
+    for (std::size_t at = 0; at < m_cells.size(); ++at) m_header.emplace_back(field(at));
+    return true;
+}
+
+std::optional<std::size_t> CsvRows::find(std::string_view name) const {
+    const bool exact = std::ranges::count(m_header, name) > 0;
+    std::optional<std::size_t> found;
+    for (std::size_t at = 0; at < m_header.size(); ++at) {
+        if (exact ? m_header[at] != name : lowerCase(m_header[at]) != lowerCase(name)) continue;
+        if (found) throw InputError(m_location, fmt::format("two columns are named '{}'", name));
+        found = at;
+    }
+    return found;
 }
 
 bool CsvRows::next() {
-    if (!readRow({})) return false;
+    if (!readRow()) return false;
     if (m_cells.size() == m_header.size()) return true;
     const std::string cause = fmt::format("this row has {} cells, but the header has {}",
                                           m_cells.size(), m_header.size());
@@ -36,31 +62,35 @@ void CsvRows::refuse(const std::string& cause) const {
     throw InputError(m_location, m_lineIsOpen ? "it is cut off: " + cause : cause);
 }
 
-bool CsvRows::readRow(std::string_view mark) {
+void CsvRows::refuseCell(std::size_t column, std::string_view expected) const {
+    refuse(fmt::format("{} is '{:.40}', not {}", m_header[column], field(column), expected));
+}
+
+bool CsvRows::readRow() {
     for (;;) {
         m_text.clear();
         m_location.line = m_lines + 1;
         if (!appendLine()) return false;
         if (m_header.empty()) {
-            if (m_text.find(mark) == std::string::npos) continue;
             // Names hold none of these, so the first one separates them.
             const std::size_t first = m_text.find_first_of(",;\t");
             m_separator = first != std::string::npos ? m_text[first] : ',';
         }
         splitRow();
         for (std::size_t at = 0; at < m_cells.size(); ++at) {
-            if (!trimmed(cell(at)).empty()) return true;
+            if (!field(at).empty()) return true;
         }
     }
 }
 
 bool CsvRows::appendLine() {
     const std::size_t start = m_text.size();
-    ++m_lines;
+    if (m_lines < INT_MAX - 1) ++m_lines;
     for (;;) {
         const std::size_t end = m_rest.find(m_lineEnd);
         m_text += m_rest.substr(0, end);
-        if (m_text.size() > longestCsvRow) refuse("this row is longer than 16 MiB");
+        if (m_text.size() > longestCsvRow)
+            refuse("this row is longer than " + formatBytes(longestCsvRow));
         if (end != std::string_view::npos) {
             m_rest.remove_prefix(end + 1);
             break;
@@ -78,6 +108,8 @@ bool CsvRows::appendLine() {
 void CsvRows::splitRow() {
     m_cells.clear();
     for (std::size_t at = 0; at <= m_text.size(); ++at) {
+        if (m_cells.size() == mostCsvColumns)
+            throw InputError(m_location, fmt::format("this row has over {} cells", mostCsvColumns));
         while (m_text[at] == ' ') ++at;
         const std::size_t start = at;
         const bool quoted = m_text[at] == '"';

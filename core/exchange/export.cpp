@@ -3,12 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "core/base/temporary_folder.h"
 #include "core/exchange/csv.h"
 #include "core/exchange/json_values.h"
+#include "core/exchange/output_file.h"
 #include "core/exchange/run_selection.h"
 #include "core/export/writers.h"
 
@@ -38,11 +37,6 @@ std::vector<std::size_t> positionsOf(const std::vector<std::string>& names,
     return positions;
 }
 
-std::map<std::int64_t, std::string> messagesOf(const Store& store, const Run& run) {
-    const auto failures = store.failures(run);
-    return {failures.begin(), failures.end()};
-}
-
 void writeCsv(const Store& store, std::span<const Run> runs, std::ostream& out) {
     const std::vector<std::string> parameters = allNames(runs, &Run::parameters);
     const std::vector<std::string> metrics = allNames(runs, &Run::metrics);
@@ -62,7 +56,8 @@ void writeCsv(const Store& store, std::span<const Run> runs, std::ostream& out) 
     for (const Run& run : runs) {
         const std::vector<std::size_t> parameterAt = positionsOf(parameters, run.parameters);
         const std::vector<std::size_t> metricAt = positionsOf(metrics, run.metrics);
-        const std::map<std::int64_t, std::string> messages = messagesOf(store, run);
+        const auto failures = store.failures(run);
+        const std::map<std::int64_t, std::string> messages(failures.begin(), failures.end());
         const std::string lead =
             std::to_string(run.id) + ',' + csvText(run.kernel) + ',' + csvText(run.deviceName);
         store.forEachResult(run, [&](const Result& result) {
@@ -86,18 +81,24 @@ void writeCsv(const Store& store, std::span<const Run> runs, std::ostream& out) 
     }
 }
 
-/// A result at a time, so that memory doesn't grow with the database.
+/// A result at a time, since the whole would take gigabytes as a tree.
 void writeJson(const Store& store, std::span<const Run> runs, std::ostream& out) {
     out << "{\"runs\": [";
     for (const Run& run : runs) {
         std::string head = jsonText(toJson(run));
         head.pop_back();
         out << (&run != runs.data() ? ",\n" : "\n") << head << ",\"results\":[";
-        const std::map<std::int64_t, std::string> messages = messagesOf(store, run);
+        std::map<std::int64_t, std::map<std::string, double>> spent;
+        for (const Activity& activity : store.activities(run))
+            spent[activity.result][activity.kind] += activity.seconds;
         const char* separator = "\n";
         store.forEachResult(run, [&](const Result& result) {
             Json json = toJson(run, result);
-            if (messages.contains(result.id)) json["message"] = messages.at(result.id);
+            const ResultDetail detail = store.detail(result.id);
+            if (result.status != Status::Ok) json["message"] = detail.message;
+            json["samples_ms"] = detail.samples;
+            const auto own = spent.find(result.id);
+            json["spent_s"] = own != spent.end() ? Json(own->second) : Json::object();
             out << std::exchange(separator, ",\n") << jsonText(json);
         });
         out << "]}";
@@ -144,22 +145,8 @@ std::vector<std::string> exportRuns(const Store& store, std::span<const Run> run
 
 std::vector<std::string> exportRuns(const Store& store, std::span<const Run> runs,
                                     const std::string& format, const std::filesystem::path& file) {
-    namespace fs = std::filesystem;
-    const auto writeTo = [&](const fs::path& path) {
-        std::ofstream out(path, std::ios::binary);
-        std::vector<std::string> notes;
-        if (out) notes = exportRuns(store, runs, format, out);
-        if (!out.flush()) throw systemError(fmt::format("cannot write '{}'", file.string()));
-        return notes;
-    };
-    const fs::file_status existing = fs::status(file);
-    if (exists(existing) && !is_regular_file(existing)) return writeTo(file);
-    const fs::path target = weakly_canonical(absolute(file));
-    const TemporaryFolder scratch(target.parent_path());
-    const fs::path draft = scratch.path() / "draft";
-    std::vector<std::string> notes = writeTo(draft);
-    if (exists(existing)) permissions(draft, existing.permissions());
-    rename(draft, target);
+    std::vector<std::string> notes;
+    streamToFile(file, [&](std::ostream& out) { notes = exportRuns(store, runs, format, out); });
     return notes;
 }
 

@@ -3,6 +3,16 @@
 #include <nlohmann/json.hpp>
 
 namespace hone {
+namespace {
+
+/// An ordered object copies all its members whenever it grows.
+Json objectWithRoom(std::size_t members) {
+    Json json = Json::object();
+    json.get_ref<Json::object_t&>().reserve(members);
+    return json;
+}
+
+}  // namespace
 
 Json toJson(const Value& value) {
     return std::visit(
@@ -29,7 +39,7 @@ Value valueFromJson(const Json& json) {
 }
 
 Json toJson(std::span<const Parameter> parameters, const Configuration& configuration) {
-    Json json = Json::object();
+    Json json = objectWithRoom(parameters.size());
     for (std::size_t at = 0; at < parameters.size(); ++at) {
         json[parameters[at].name] = toJson(parameters[at].values.at(configuration.at(at)));
     }
@@ -37,8 +47,10 @@ Json toJson(std::span<const Parameter> parameters, const Configuration& configur
 }
 
 Json toJson(const Run& run, const Result& result) {
-    Json json{{"parameters", toJson(run.parameters, result.configuration)},
-              {"status", nameOf(result.status)}};
+    // With room for what callers add.
+    Json json = objectWithRoom(run.metrics.size() + 12);
+    json["parameters"] = toJson(run.parameters, result.configuration);
+    json["status"] = nameOf(result.status);
     for (std::size_t at = 0; at < run.metrics.size(); ++at)
         json[run.metrics[at].name] = result.metrics.at(at);
     json["occupancy_limiter"] = nameOf(result.limiter);

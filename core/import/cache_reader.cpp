@@ -52,6 +52,7 @@ void readCacheRow(std::string_view key, element row, RunBuilder& builder) {
 Builders readCache(element root) {
     simdjson::dom::object rows;
     if (root["cache"].get(rows) != simdjson::SUCCESS) throw InputError("it has no table 'cache'");
+    requireFewResults(rows.size());
     Builders builders(1);
     RunBuilder& builder = builders.front();
     readDescription(element(root), builder);
@@ -59,13 +60,13 @@ Builders readCache(element root) {
     for (const std::string& name : textsOf(root["tune_params_keys"])) {
         const Member listed = root["tune_params"][name];
         if (!listed.is_array())
-            throw InputError(fmt::format("'tune_params' has no list for '{}'", name));
+            throw InputError(fmt::format("'tune_params' has no list for '{:.100}'", name));
         std::vector<Value> values;
         for (const element value : itemsOf(listed)) values.push_back(valueOf(value));
         builder.declare(name, values);
     }
     for (const simdjson::dom::key_value_pair row : rows) {
-        within([&] { return fmt::format("row '{}'", row.key); },
+        within([&] { return fmt::format("row '{:.200}'", row.key); },
                [&] { readCacheRow(row.key, row.value, builder); });
     }
     return builders;

@@ -13,7 +13,7 @@ Status kttStatus(std::string_view word) {
     if (word == "ValidationFailed") return Status::Wrong;
     if (word == "CompilationFailed") return Status::CompileError;
     if (word == "ComputationFailed" || word == "DeviceLimitsExceeded") return Status::LaunchError;
-    throw InputError(fmt::format("its 'Status' is '{}', which KTT doesn't write", word));
+    throw InputError(fmt::format("its 'Status' is '{:.100}', which KTT doesn't write", word));
 }
 
 /// Several launches get the worst figures among them, as a sequence of Hone's does.
@@ -68,11 +68,11 @@ Builders readKtt(element root) {
     const double unit = timeUnitOf(metadata["TimeUnit"]);
     Builders builders;
     std::map<std::string_view, RunBuilder*> byKernel;
-    for (std::size_t number = 0; const element row : itemsOf(root["Results"])) {
+    for (std::size_t number = 0; const element row : resultsOf(root["Results"])) {
         const std::string_view kernel = textOf(row["KernelName"]);
         RunBuilder*& builder = byKernel[kernel];
         if (builder == nullptr) {
-            builder = &builders.emplace_back();
+            builder = &addRun(builders);
             builder->description = {std::string(kernel), std::string(textOf(metadata["Device"]))};
             builder->started = textOf(metadata["Timestamp"]);
         }

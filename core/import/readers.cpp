@@ -6,6 +6,18 @@
 
 namespace hone::tuners {
 
+RunBuilder& addRun(Builders& builders) {
+    constexpr std::size_t most = 10'000;
+    if (builders.size() == most)
+        throw InputError(fmt::format("there are more than {} kernels, devices and sizes", most));
+    return builders.emplace_back();
+}
+
+void requireFewResults(std::size_t count) {
+    constexpr std::size_t most = 2'000'000;
+    if (count > most) throw InputError(fmt::format("there are more than {} results", most));
+}
+
 double numberOf(const Member& member) {
     double number = 0;
     return member.get(number) == simdjson::SUCCESS ? number : unknown;
@@ -42,6 +54,11 @@ std::vector<std::int64_t> problemSizeOf(const Member& member) {
     return size;
 }
 
+std::vector<element> resultsOf(const Member& member) {
+    requireFewResults(member.get_array().size());
+    return itemsOf(member);
+}
+
 std::vector<float> samplesOf(const Member& member, double unit) {
     std::vector<float> samples;
     simdjson::dom::array list;
@@ -66,7 +83,7 @@ Value valueOf(element item) {
 double timeUnitOf(const Member& member) {
     const std::string_view unit = textOf(member);
     if (const auto milliseconds = millisecondsIn(unit.empty() ? "ms" : unit)) return *milliseconds;
-    throw InputError(fmt::format("its unit of time, '{}', is unknown", unit));
+    throw InputError(fmt::format("its unit of time, '{:.100}', is unknown", unit));
 }
 
 void readDescription(const Member& table, RunBuilder& builder) {
@@ -79,7 +96,7 @@ void readDescription(const Member& table, RunBuilder& builder) {
 
 void readOwnFailure(element row, RunBuilder& builder) {
     const auto* status = std::ranges::find(statusNames, textOf(row["hone_status"]));
-    if (status != statusNames.end())
+    if (status != statusNames.end() && *status != nameOf(Status::Ok))
         builder.fail(static_cast<Status>(status - statusNames.begin()),
                      textOf(row["hone_message"]));
 }

@@ -19,6 +19,10 @@ Builders readT4(element root);
 Builders readKtt(element root);
 Builders readWisdom(std::string_view text);
 
+/// These two throw past the limits of one file.
+RunBuilder& addRun(Builders& builders);
+void requireFewResults(std::size_t count);
+
 // These give NaN or nothing for a member that is absent or of another type.
 double numberOf(const Member& member);
 std::string_view textOf(const Member& member);
@@ -26,6 +30,8 @@ std::string_view textOf(const Member& member);
 std::vector<element> itemsOf(const Member& member);
 std::vector<std::string> textsOf(const Member& member);
 std::vector<std::int64_t> problemSizeOf(const Member& member);
+/// itemsOf() for a file's list of results, with requireFewResults().
+std::vector<element> resultsOf(const Member& member);
 /// `unit` is in milliseconds.
 std::vector<float> samplesOf(const Member& member, double unit);
 

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "core/import/readers.h"
-#include "core/trace/thread/trace_text.h"
 #include "core/trace/timeline/json_reader.h"
 
 namespace hone {
@@ -42,14 +41,15 @@ bool isWisdom(std::string_view text) {
 
 /// simdjson doesn't say where a fault is.
 [[noreturn]] void locateJsonFault(const std::filesystem::path& file, simdjson::error_code fault) {
-    TraceFile blocks(file, [](double) {});
+    if (fault == simdjson::MEMALLOC) throw std::bad_alloc();
+    TraceFile blocks(file);
     if (fault != simdjson::UTF8_ERROR) JsonReader(blocks).skip();
     throw InputError(fmt::format("it is not valid JSON in UTF-8: {}", error_message(fault)));
 }
 
 tuners::Builders readAnyFormat(const std::filesystem::path& file, std::string& format) {
-    std::string text = att::readText(file);
-    if (text.find('\0') < 2) throw InputError("it is not UTF-8 text; save it as UTF-8");
+    std::string text = readUnpacked(file);
+    if (trimmed(text).empty()) throw InputError("it is empty");
     blankNonFinite(text);
     if (isWisdom(text)) {
         format = "Kernel Launcher wisdom";
@@ -61,6 +61,7 @@ tuners::Builders readAnyFormat(const std::filesystem::path& file, std::string& f
         tuners::element root;
         if (const simdjson::error_code fault = parser.parse(text).get(root))
             locateJsonFault(file, fault);
+        std::string().swap(text);  // the parser has its own copy
         for (const auto& [key, name, read] :
              {std::tuple{"tune_params_keys", "Kernel Tuner cache", &tuners::readCache},
               std::tuple{"results", "T4 results", &tuners::readT4},
@@ -100,6 +101,8 @@ ResultFile readResultFile(const std::filesystem::path& file, const ImportOptions
             read.runs.push_back(builder.finish(options, read.notes));
     } catch (const InputError& error) {
         throw InputError({file, error.location().line}, error.cause());
+    } catch (const std::bad_alloc&) {
+        throw InputError({file}, "there is not enough memory to read it");
     }
     const std::string name = file.filename();
     for (ImportedRun& imported : read.runs) {
@@ -108,11 +111,14 @@ ResultFile readResultFile(const std::filesystem::path& file, const ImportOptions
         if (run.kernel.empty()) {
             run.kernel = name.substr(0, name.find('.', 1));
             read.notes.push_back(
-                fmt::format("It names no kernel, so that is '{}'; --kernel names it.", run.kernel));
+                fmt::format("It names no kernel, so that is '{}'; import it again with a kernel's "
+                            "name to change that.",
+                            run.kernel));
         }
         if (run.deviceName.empty()) {
             run.deviceName = "unknown device";
-            read.notes.emplace_back("It names no device; --device names it.");
+            read.notes.emplace_back(
+                "It names no device; import it again with a device's name to add one.");
         }
     }
     read.notes.erase(std::unique(read.notes.begin(), read.notes.end()), read.notes.end());

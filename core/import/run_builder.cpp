@@ -18,6 +18,8 @@ namespace {
 
 constexpr std::uint32_t unsetPosition = UINT32_MAX;
 constexpr std::size_t mostImportedColumns = 1000;
+/// Results times parameters and metrics, which take up to 8 bytes each.
+constexpr std::size_t mostImportedCells = 100'000'000;
 
 /// Kernel Tuner's observers put their own name in front: nvml_energy, ps_power.
 const MetricAlias* aliasNamed(std::string_view name) {
@@ -71,7 +73,7 @@ RunBuilder::RunBuilder()
 
 void RunBuilder::addParameter(std::string_view name) {
     if (!m_parameters.emplace(name, m_parameters.size()).second)
-        throw InputError(fmt::format("the parameter '{}' is listed twice", name));
+        throw InputError(fmt::format("the parameter '{:.100}' is listed twice", name));
     if (m_parameters.size() > mostImportedColumns)
         throw InputError(fmt::format("there are more than {} parameters", mostImportedColumns));
     m_run.parameters.push_back({std::string(name)});
@@ -107,7 +109,8 @@ void RunBuilder::set(std::string_view parameter, const Value& value) {
     auto found = m_parameters.find(parameter);
     if (found == m_parameters.end()) {
         if (m_declared || m_records.size() > 1)
-            throw InputError(fmt::format("it has a parameter '{}' that others lack", parameter));
+            throw InputError(
+                fmt::format("it has a parameter '{:.100}' that others lack", parameter));
         addParameter(parameter);
         configuration.push_back(unsetPosition);
         found = m_parameters.find(parameter);
@@ -170,10 +173,14 @@ void RunBuilder::breakConstraint(std::string_view message) {
 }
 
 void RunBuilder::endRow(double overhead) {
+    if (m_records.size() * (m_parameters.size() + m_run.metrics.size()) > mostImportedCells) {
+        throw InputError(fmt::format("the results have more than {} parameters and metrics in all",
+                                     mostImportedCells));
+    }
     Result& result = m_records.back().result;
     const auto unset = std::ranges::find(result.configuration, unsetPosition);
     if (unset != result.configuration.end()) {
-        throw InputError(fmt::format("it has no value for '{}'",
+        throw InputError(fmt::format("it has no value for '{:.100}'",
                                      m_run.parameters[unset - result.configuration.begin()].name));
     }
     for (const double spent : {overhead, result.metrics[metric::CompileTime]}) {
@@ -296,9 +303,10 @@ ImportedRun RunBuilder::finish(const ImportOptions& options, std::vector<std::st
     const Metric& objective = m_run.metrics[m_run.objective];
     if (m_run.objective >= metric::BuiltinCount && objective.better == Better::Lower &&
         !impliedDirection(objective)) {
-        notes.push_back(fmt::format(
-            "The objective '{}' is taken to be better lower; --maximize says otherwise.",
-            objective.label));
+        notes.push_back(
+            fmt::format("The objective '{}' is taken to be better lower; to say otherwise, import "
+                        "it again and maximize that.",
+                        objective.label));
     }
     return {std::move(m_run), std::move(m_records)};
 }

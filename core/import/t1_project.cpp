@@ -10,7 +10,6 @@
 #include "core/project/geometry.h"
 #include "core/project/names.h"
 #include "core/project/options.h"
-#include "core/trace/thread/trace_text.h"
 #include "core/trace/timeline/trace_file.h"
 
 namespace hone {
@@ -48,7 +47,7 @@ Node& memberOf(Node& table, std::string_view key) {
 class T1Converter {
 public:
     T1Converter(const fs::path& file, const fs::path& project)
-        : m_root(parseJson(att::readText(file), file)),
+        : m_root(parseJson(readUnpacked(file), file)),
           m_files(file, m_options),
           m_folder(absolute(project).parent_path()) {
         m_kernel.projectPath = file;
@@ -168,7 +167,7 @@ private:
         } else {
             Extent global;
             for (std::size_t axis = 0; axis < global.size(); ++axis) {
-                const Node* size = specification().at("GlobalSize").find({"XYZ" + axis, 1});
+                const Node* size = specification().at("GlobalSize").find({&"XYZ"[axis], 1});
                 global[axis] = size != nullptr ? size->expression() : Expression("1");
             }
             put("block", tomlOf(step.block));
@@ -279,7 +278,7 @@ private:
 }  // namespace
 
 bool isT1File(const fs::path& file) {
-    const TraceFile start(file, [](double) {});
+    const TraceFile start(file);
     return start.block().find("\"ConfigurationSpace\"") != std::string_view::npos;
 }
 

@@ -15,7 +15,7 @@ void readInvalidity(element row, RunBuilder& builder) {
     if (word == t4BrokenConstraint) return builder.breakConstraint("it breaks a constraint");
     const auto* found = std::ranges::find(t4Invalidities, word);
     if (found == t4Invalidities.end())
-        throw InputError(fmt::format("its 'invalidity' is '{}', which T4 doesn't know", word));
+        throw InputError(fmt::format("its 'invalidity' is '{:.100}', which T4 doesn't know", word));
     if (found == t4Invalidities.begin()) return;
     builder.fail(static_cast<Status>(found - t4Invalidities.begin()),
                  fmt::format("its invalidity is '{}'", word));
@@ -75,7 +75,7 @@ Builders readT4(element root) {
     if (builder.description.deviceName.empty())
         builder.description.deviceName = textOf(metadata["device"]);
     const double unit = timeUnitOf(metadata["timeunit"]);
-    for (std::size_t number = 0; const element row : itemsOf(root["results"])) {
+    for (std::size_t number = 0; const element row : resultsOf(root["results"])) {
         ++number;
         within([&] { return fmt::format("result {}", number); },
                [&] { readT4Row(row, unit, builder); });

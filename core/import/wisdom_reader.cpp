@@ -30,10 +30,11 @@ private:
                                   problemSizeOf(row["problem_size"])};
         RunBuilder*& builder = m_byPlace[{place.kernel, place.deviceName, place.problemSize}];
         if (builder == nullptr) {
-            builder = &builders.emplace_back();
+            builder = &addRun(builders);
             builder->description = place;
             builder->objectives = m_objectives;
         }
+        requireFewResults(++m_results);
         builder->beginRow();
         for (std::size_t at = 0; at < values.size(); ++at)
             builder->set(m_names[at], valueOf(values[at]));
@@ -46,6 +47,7 @@ private:
     simdjson::dom::parser m_parser;
     std::vector<std::string> m_names;
     std::string m_kernel;
+    std::size_t m_results = 0;
     std::vector<std::string> m_objectives;
     std::map<std::tuple<std::string, std::string, std::vector<std::int64_t>>, RunBuilder*>
         m_byPlace;
@@ -55,8 +57,9 @@ private:
 
 Builders readWisdom(std::string_view text) {
     WisdomReader reader;
-    for (std::size_t number = 0; const std::string_view line : split(text, '\n')) {
-        ++number;
+    for (std::size_t number = 1; !text.empty(); ++number) {
+        const std::string_view line = text.substr(0, text.find('\n'));
+        text.remove_prefix(std::min(line.size() + 1, text.size()));
         if (trimmed(line).empty()) continue;
         within([&] { return fmt::format("line {}", number); }, [&] { reader.readLine(line); });
     }

@@ -1,10 +1,7 @@
 """A run's results in Kernel Tuner's shapes."""
 
-import json
 import re
 import sqlite3
-from array import array
-from collections import defaultdict
 from contextlib import closing
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -26,26 +23,6 @@ def fail(row: Row, status: str, message: str) -> None:
     row |= {"hone_status": status, "hone_message": message}
 
 
-def _measurements(database: Path, run: int) -> dict[tuple[int, ...], Row]:
-    """What the export leaves out, by the positions of a configuration's values."""
-    found: dict[tuple[int, ...], Row] = defaultdict(dict)
-    with closing(sqlite3.connect(database)) as connection:
-        for positions, samples in connection.execute(
-            "SELECT configuration, samples_ms FROM results JOIN details ON result = id "
-            "WHERE run = ?",
-            [run],
-        ):
-            found[tuple(json.loads(positions))]["times"] = array("f", samples or b"").tolist()
-        for positions, kind, seconds in connection.execute(
-            "SELECT configuration, kind, sum(seconds) FROM activities JOIN results "
-            "ON result = results.id WHERE activities.run = ? GROUP BY configuration, kind",
-            [run],
-        ):
-            if kind in _ACTIVITIES:
-                found[tuple(json.loads(positions))][_ACTIVITIES[kind]] = 1e3 * seconds
-    return found
-
-
 def output_groups(database: Path, run: int) -> list[int]:
     """How many configurations gave each output in a cross-check, from the most common down."""
     with closing(sqlite3.connect(database)) as connection:
@@ -60,20 +37,18 @@ def output_groups(database: Path, run: int) -> list[int]:
 def read_rows(project: Project, database: Path, run: int, metrics: Metrics) -> list[Row]:
     exported = project.program.ask("export", database, "--format=json", f"--run={run}")["runs"][0]
     started = datetime.fromisoformat(exported["started"])
-    measurements = _measurements(database, run)
     rows = []
     for result in exported["results"]:
         message = result.get("message", "")
         if re.match(r"its block exceeds the device's \d+ threads", message):
             continue  # such a configuration is not in Kernel Tuner's space
         row = project.space.original(result["parameters"])
-        measured = measurements[project.space.positions(row)]
-        times = measured.pop("times", [])
         if result["status"] == "ok":
-            row |= {"time": result["time_ms"], "times": times}
+            row |= {"time": result["time_ms"], "times": result["samples_ms"]}
         else:
             fail(row, result["status"], message)
-        row |= {f"{phase}_time": 0.0 for phase in PHASES} | measured
+        row |= {f"{phase}_time": 0.0 for phase in PHASES}
+        row |= {key: 1e3 * result["spent_s"].get(kind, 0) for kind, key in _ACTIVITIES.items()}
         row["compile_time"] = result["compile_ms"] or 0.0
         if ERROR not in row:
             metrics.add_to(row)

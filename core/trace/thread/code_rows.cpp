@@ -5,9 +5,12 @@
 #include <charconv>
 
 #include "core/base/text.h"
+#include "core/profile/wave_blobs.h"
 
 namespace hone::att {
 namespace {
+
+constexpr std::size_t mostCodeRows = 2'000'000;
 
 /// Leaves out the frames that have no line, which the compiler writes as 0 or "?".
 std::vector<SourcePlace> parseFrames(std::string_view chain) {
@@ -29,6 +32,14 @@ std::vector<SourcePlace> parseFrames(std::string_view chain) {
 
 bool ListingBuilder::add(const CodeRow& row) {
     std::vector<std::string>& functions = m_listing.functions;
+    if (functions.size() + m_listing.instructions.size() >= mostCodeRows)
+        throw InputError(fmt::format("it has more than {} rows of code", mostCodeRows));
+    for (const std::uint64_t figure :
+         {row.raw.hits, row.raw.latency, row.raw.stall, row.raw.idle}) {
+        if (figure > mostCycles - m_total)
+            throw InputError("its hits and cycles add up to over 2^52, so they cannot be right");
+        m_total += figure;
+    }
     const bool isLabel = row.text.starts_with(';');
     if (isLabel) {
         functions.emplace_back(row.source.empty() ? trimmed(row.text.substr(1)) : row.source);

@@ -17,7 +17,8 @@ struct CodeRow {
 /// Makes a Listing of rows. Its costs are left for deriveCosts().
 class ListingBuilder {
 public:
-    /// Returns whether the row was an instruction, which is then the listing's last.
+    /// Returns whether the row was an instruction, which is then the listing's last. Past the
+    /// limits it throws InputError, without a location.
     bool add(const CodeRow& row);
 
     [[nodiscard]] Listing& listing() { return m_listing; }
@@ -26,6 +27,8 @@ public:
 
 private:
     Listing m_listing{.unit = CostUnit::Cycles};
+    /// Of all four figures of all rows.
+    std::uint64_t m_total = 0;
     std::uint64_t m_codeObject = 0;
     bool m_labelled = false;
 };

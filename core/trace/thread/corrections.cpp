@@ -1,10 +1,10 @@
 #include "core/trace/thread/corrections.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <set>
 
+#include "core/exchange/number_text.h"
 #include "core/profile/breakdown.h"
 
 namespace hone::att {
@@ -32,12 +32,9 @@ bool repeatsBarrier(const Listing& listing, const Execution& previous, const Exe
 
 /// The operand counts words of four bytes from the next instruction, in 16 bits with a sign.
 std::optional<std::uint64_t> branchTarget(const Instruction& branch) {
-    const std::string_view text = branch.text;
-    int words = 0;
-    if (std::from_chars(text.data() + text.rfind(' ') + 1, text.data() + text.size(), words).ec !=
-        std::errc())
-        return {};
-    return branch.address + 4 + 4 * std::int64_t{static_cast<std::int16_t>(words)};
+    const auto words = numberFromText<int>(branch.text.substr(branch.text.rfind(' ') + 1));
+    if (!words) return {};
+    return branch.address + 4 + 4 * std::int64_t{static_cast<std::int16_t>(*words)};
 }
 
 /// For each instruction, how often its basic block ran, by the hits of those in it that are

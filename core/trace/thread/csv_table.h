@@ -1,36 +1,22 @@
 #pragma once
 
-#include <cstdint>
-#include <filesystem>
-#include <string>
-#include <vector>
-
 #include "core/exchange/csv_rows.h"
+#include "core/trace/timeline/trace_file.h"
 
 namespace hone::att {
 
-/// One of rocprofv3's tables, row by row. Whatever is wrong with it is an InputError with the line.
-class CsvTable {
+/// A file with one of rocprofv3's tables, whose columns are all known.
+class CsvTable : public CsvRows {
 public:
-    /// Reads the header.
-    explicit CsvTable(const std::filesystem::path& file);
+    explicit CsvTable(const std::filesystem::path& file, std::string_view knownColumn = {})
+        : CsvTable(std::make_shared<TraceFile>(file), knownColumn) {}
 
-    /// The position of a column, whatever the case of its name.
+    /// Throws InputError where it is missing.
     [[nodiscard]] std::size_t column(std::string_view name) const;
-    /// Goes to the next row that holds anything.
-    bool next();
-
-    [[nodiscard]] const std::string& text(std::size_t column) const { return m_cells[column]; }
-    [[nodiscard]] std::uint64_t count(std::size_t column, std::uint64_t most = UINT64_MAX) const;
-    [[nodiscard]] double number(std::size_t column) const;
-    [[nodiscard]] const Location& location() const { return m_rows.location(); }
+    [[nodiscard]] std::string text(std::size_t column) const { return std::string(field(column)); }
 
 private:
-    [[noreturn]] void reject(std::size_t column, std::string_view expected) const;
-
-    std::string m_text;
-    CsvRows m_rows;
-    std::vector<std::string> m_cells;
+    CsvTable(const std::shared_ptr<TraceFile>& file, std::string_view knownColumn);
 };
 
 }  // namespace hone::att

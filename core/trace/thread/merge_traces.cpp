@@ -4,8 +4,10 @@
 
 #include <algorithm>
 
+#include "core/base/hash.h"
 #include "core/base/text.h"
 #include "core/profile/breakdown.h"
+#include "core/profile/wave_blobs.h"
 
 namespace hone::att {
 namespace {
@@ -17,29 +19,26 @@ Code codeOf(const Listing& listing, std::uint32_t function) {
             std::ranges::upper_bound(listing.instructions, function, {}, &Instruction::function)};
 }
 
-/// Where `all` starts a function with this name and code, if it does.
-std::optional<std::size_t> findFunction(const Listing& all, const std::string& name, Code code) {
-    const auto same = [](const Instruction& left, const Instruction& right) {
-        return left.address == right.address && left.text == right.text;
-    };
-    for (std::uint32_t function = 0; function < all.functions.size(); ++function) {
-        if (all.functions[function] != name) continue;
-        const Code known = codeOf(all, function);
-        if (std::ranges::equal(known, code, same)) return known.data() - all.instructions.data();
-    }
-    return {};
+/// Where each function starts in a listing, by its name and code.
+using FunctionStarts = std::map<Hash, std::size_t>;
+
+Hash identityOf(const Listing& listing, std::uint32_t function) {
+    std::string text = listing.functions[function];
+    for (const Instruction& one : codeOf(listing, function))
+        text += fmt::format("\n{} {}", one.address, one.text);
+    return hashBytes(text);
 }
 
 /// Returns the position in `all` of each instruction of `more`.
-std::vector<std::uint32_t> addListing(Listing& all, const Listing& more) {
+std::vector<std::uint32_t> addListing(Listing& all, FunctionStarts& starts, const Listing& more) {
     std::vector<std::uint32_t> positions;
     for (std::uint32_t function = 0; function < more.functions.size(); ++function) {
-        const Code code = codeOf(more, function);
-        const std::optional<std::size_t> known = findFunction(all, more.functions[function], code);
-        std::size_t at = known.value_or(all.instructions.size());
-        if (!known) all.functions.push_back(more.functions[function]);
-        for (const Instruction& one : code) {
-            if (known) {
+        const auto [start, isNew] =
+            starts.try_emplace(identityOf(more, function), all.instructions.size());
+        std::size_t at = start->second;
+        if (isNew) all.functions.push_back(more.functions[function]);
+        for (const Instruction& one : codeOf(more, function)) {
+            if (!isNew) {
                 Instruction& sum = all.instructions[at];
                 sum.raw += one.raw;
                 sum.executions += one.executions;
@@ -57,6 +56,8 @@ std::vector<std::uint32_t> addListing(Listing& all, const Listing& more) {
 void addWaves(Waves& all, Waves more, std::span<const std::uint32_t> positions) {
     std::int64_t end = all.occupancy.empty() ? 0 : all.occupancy.back().time;
     for (const Wave& wave : all.traced) end = std::max(end, wave.end);
+    // One dispatch lasts under half of what a database holds.
+    if (end > mostCycles / 2) throw InputError("its dispatches last too long to be put in a row");
     std::int64_t begin = more.occupancy.empty() ? INT64_MAX : more.occupancy.front().time;
     for (const Wave& wave : more.traced) begin = std::min(begin, wave.begin);
     for (Wave& wave : more.traced) {
@@ -82,10 +83,16 @@ void shiftWave(Wave& wave, std::int64_t cycles) {
 
 Profile mergeTraces(std::vector<Profile> dispatches) {
     Profile all = std::move(dispatches.front());
+    if (dispatches.size() == 1) return all;
+    FunctionStarts starts;
+    for (std::uint32_t function = 0; function < all.listing.functions.size(); ++function) {
+        starts.try_emplace(identityOf(all.listing, function),
+                           codeOf(all.listing, function).data() - all.listing.instructions.data());
+    }
     std::vector<std::string> origins{all.origin};
     for (Profile& more : std::span(dispatches).subspan(1)) {
         origins.push_back(more.origin);
-        addWaves(all.waves, std::move(more.waves), addListing(all.listing, more.listing));
+        addWaves(all.waves, std::move(more.waves), addListing(all.listing, starts, more.listing));
         for (SourceFile& source : more.sources) {
             if (std::ranges::find(all.sources, source.path, &SourceFile::path) == all.sources.end())
                 all.sources.push_back(std::move(source));
@@ -95,12 +102,10 @@ Profile mergeTraces(std::vector<Profile> dispatches) {
                 all.notes.push_back(std::move(note));
         }
     }
-    if (origins.size() > 1) {
-        all.notes.insert(all.notes.begin(),
-                         fmt::format("This adds up {} dispatches, with no time between them. Open "
-                                     "one to see it alone: {}.",
-                                     origins.size(), join(origins, ", ")));
-    }
+    all.notes.insert(all.notes.begin(),
+                     fmt::format("This adds up {} dispatches, with no time between them. Open "
+                                 "one to see it alone: {}.",
+                                 origins.size(), join(origins, ", ")));
     return all;
 }
 

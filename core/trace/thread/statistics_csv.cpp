@@ -6,11 +6,9 @@
 
 #include "core/base/text.h"
 #include "core/profile/instruction_class.h"
-#include "core/profile/wave_blobs.h"
 #include "core/trace/thread/code_rows.h"
 #include "core/trace/thread/corrections.h"
 #include "core/trace/thread/csv_table.h"
-#include "core/trace/thread/trace_text.h"
 
 namespace hone::att {
 namespace {
@@ -28,36 +26,46 @@ bool lastFunctionEnds(const Listing& listing) {
 }  // namespace
 
 bool isStatisticsCsv(const std::filesystem::path& file) {
-    const std::string start = lowerCase(trimmed(peekText(file)));
-    const std::string header = start.substr(0, start.find_first_of("\r\n"));
-    return header.starts_with("codeobj") || header.starts_with("\"codeobj") ||
-           (header.find("vaddr") != std::string::npos &&
-            header.find("hitcount") != std::string::npos);
+    std::string start;
+    try {
+        start = lowerCase(trimmed(TraceFile(file).block()).substr(0, 1024));
+    } catch (const InputError&) {
+        return false;
+    }
+    if (start.starts_with('{') || start.starts_with('[')) return false;
+    return start.starts_with("codeobj") || start.starts_with("\"codeobj") ||
+           (start.find("vaddr") != std::string::npos &&
+            start.find("hitcount") != std::string::npos);
 }
 
 Profile readStatisticsCsv(const std::filesystem::path& file) {
-    CsvTable table(file);
+    CsvTable table(file, "CodeObj");
     const std::size_t codeObject = table.column("CodeObj");
     const std::size_t address = table.column("Vaddr");
     const std::size_t text = table.column("Instruction");
     const std::array figures{table.column("Hitcount"), table.column("Latency"),
                              table.column("Stall"), table.column("Idle")};
     const std::size_t source = table.column("Source");
-    const auto figure = [&](std::size_t at) { return table.count(figures.at(at), mostCycles); };
+    const auto count = [&](std::size_t column) { return table.number<std::uint64_t>(column); };
     ListingBuilder builder;
     std::pair<std::uint64_t, std::uint64_t> previous;
     while (table.next()) {
-        const CodeRow row{table.count(codeObject),
-                          table.count(address),
-                          table.text(text),
-                          table.text(source),
-                          {figure(0), figure(1), figure(2), figure(3)}};
+        const CodeRow row{
+            count(codeObject),
+            count(address),
+            table.field(text),
+            table.field(source),
+            {count(figures[0]), count(figures[1]), count(figures[2]), count(figures[3])}};
         if (std::pair(row.codeObject, row.address) < previous) {
             throw InputError(table.location(),
                              "the rows must be in rocprofv3's order, by CodeObj and then Vaddr");
         }
         previous = {row.codeObject, row.address};
-        builder.add(row);
+        try {
+            builder.add(row);
+        } catch (const InputError& error) {
+            throw InputError(table.location(), error.cause());
+        }
     }
     if (builder.labelled() && !lastFunctionEnds(builder.listing())) {
         throw InputError(table.location(),

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <set>
 
 #include "core/base/text.h"
 #include "core/trace/thread/decoded_folder.h"
@@ -101,10 +102,10 @@ std::vector<Profile> readDispatches(const fs::path& path) {
 /// The functions that ran, or all where none did.
 std::string tracedFunctions(const Listing& listing) {
     std::vector<std::string> names;
+    std::set<std::string_view> seen;
     for (const Instruction& instruction : listing.instructions) {
         const std::string& name = listing.functions[instruction.function];
-        if (instruction.raw.hits > 0 && std::ranges::find(names, name) == names.end())
-            names.push_back(name);
+        if (instruction.raw.hits > 0 && seen.insert(name).second) names.push_back(name);
     }
     return join(names.empty() ? listing.functions : names, ", ");
 }
@@ -117,7 +118,12 @@ bool isThreadTrace(const std::filesystem::path& path) {
 }
 
 Profile readThreadTrace(const std::filesystem::path& path) {
-    Profile profile = att::mergeTraces(readDispatches(path));
+    Profile profile;
+    try {
+        profile = att::mergeTraces(readDispatches(path));
+    } catch (const std::bad_alloc&) {
+        throw InputError({path.string()}, "there is not enough memory to read it");
+    }
     profile.origin = absolute(path).lexically_normal();
     profile.kernel = tracedFunctions(profile.listing);
     profile.findings = att::waveFindings(profile);

@@ -1,23 +1,15 @@
 #include <fmt/core.h>
 #include <strings.h>
 
-#include <charconv>
 #include <set>
 
 #include "core/base/text.h"
+#include "core/exchange/number_text.h"
 #include "core/trace/timeline/importers.h"
 #include "core/trace/timeline/json_reader.h"
 
 namespace hone {
 namespace {
-
-template <class Number>
-std::optional<Number> wholeText(std::string_view text) {
-    Number number{};
-    const auto [end, fault] = std::from_chars(text.data(), text.data() + text.size(), number);
-    return fault == std::errc{} && end == text.data() + text.size() ? std::optional(number)
-                                                                    : std::nullopt;
-}
 
 /// From a list with commas. It knows Kineto's categories, new and old, and rocprofv3's.
 LaneKind kindOfCategories(std::string_view list) {
@@ -40,6 +32,24 @@ LaneKind kindOfCategories(std::string_view list) {
         list.remove_prefix(std::min(size + 1, list.size()));
     }
     return LaneKind::Span;
+}
+
+/// In nanoseconds, for the usual spelling: up to 16 digits, and up to 3 more after a point.
+std::optional<std::int64_t> plainMicroseconds(std::string_view text) {
+    const char* at = text.data();
+    const char* const end = at + text.size();
+    std::uint64_t time = 0;
+    const auto takeDigits = [&] {
+        const char* const first = at;
+        for (; at != end && *at >= '0' && *at <= '9'; ++at) time = time * 10 + (*at - '0');
+        return at - first;
+    };
+    const std::ptrdiff_t whole = takeDigits();
+    if (at != end && *at == '.') ++at;
+    std::ptrdiff_t places = takeDigits();
+    if (at != end || whole == 0 || whole > 16 || places > 3) return std::nullopt;
+    for (; places < 3; ++places) time *= 10;
+    return time < latestTime ? std::optional<std::int64_t>(time) : std::nullopt;
 }
 
 /// What Hone takes from an event, and from its arguments.
@@ -133,7 +143,11 @@ private:
         const std::int64_t time = timeOf(m_event.time, "ts");
         if (phase == 'C') return addSamples(time);
         if (phase == 'E') return m_builder.addEnd(laneOf(LaneKind::Span), time);
-        const auto lane = laneOf(kindOfCategories(m_json.raw(m_event.category)));
+        if (const std::string_view list = m_json.raw(m_event.category); list != m_categories) {
+            m_categories = list;
+            m_kind = kindOfCategories(list);
+        }
+        const auto lane = laneOf(m_kind);
         const std::string_view name = m_json.text(m_event.name);
         if (phase == 'B') return m_builder.addBegin(laneOf(LaneKind::Span), lane, name, time);
         if (m_event.duration.size == 0) return m_builder.addUnfinished();
@@ -145,7 +159,7 @@ private:
 
     template <class Number>
     [[nodiscard]] Number countOf(JsonReader::Token token) const {
-        return token.size == 0 ? 0 : wholeText<Number>(m_json.raw(token)).value_or(0);
+        return token.size == 0 ? 0 : numberFromText<Number>(m_json.raw(token)).value_or(0);
     }
 
     [[nodiscard]] std::int64_t timeOf(JsonReader::Token token, const char* key) const {
@@ -189,7 +203,7 @@ private:
     void addSamples(std::int64_t time) {
         const std::string_view counter = m_json.text(m_event.name);
         for (const auto& [key, number] : m_arguments) {
-            const auto value = wholeText<double>(m_json.raw(number));
+            const auto value = numberFromText<double>(m_json.raw(number));
             if (!value) continue;
             const std::string_view series = m_json.text(key);
             const std::string name = series == "value" || series == counter
@@ -205,6 +219,9 @@ private:
     std::vector<std::pair<JsonReader::Token, JsonReader::Token>> m_arguments;
     /// Spares most events the spelling out of their lane.
     std::array<KnownLane, 512> m_knownLanes;
+    /// Of the last event that had any use for them.
+    std::string m_categories;
+    LaneKind m_kind = LaneKind::Span;
     std::set<std::string> m_labelled;
     bool m_isTrace = false;
 };
@@ -212,6 +229,7 @@ private:
 }  // namespace
 
 std::optional<std::int64_t> parseMicroseconds(std::string_view text) {
+    if (const std::optional<std::int64_t> time = plainMicroseconds(text)) return time;
     const bool negative = text.starts_with('-');
     text.remove_prefix(negative ? 1 : 0);
     const auto isDigit = [](char letter) { return letter >= '0' && letter <= '9'; };
@@ -228,7 +246,8 @@ std::optional<std::int64_t> parseMicroseconds(std::string_view text) {
     }
     std::optional<std::int8_t> exponent = 0;
     if (text.starts_with('e') || text.starts_with('E')) {
-        exponent = wholeText<std::int8_t>(text.substr(text.substr(1).starts_with('+') ? 2 : 1));
+        exponent =
+            numberFromText<std::int8_t>(text.substr(text.substr(1).starts_with('+') ? 2 : 1));
         text = {};
     }
     if (whole.empty() || !text.empty() || !exponent) return std::nullopt;

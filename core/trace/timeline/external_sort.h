@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 #include <vector>
 
 #include "core/trace/timeline/scratch.h"
@@ -37,24 +38,24 @@ public:
     }
 
 private:
-    /// Four blocks fill a page of the scratch database.
-    static constexpr std::size_t blockSize = 8100 / sizeof(Record);
+    static constexpr std::size_t blockSize = 16'384 / sizeof(Record);
 
-    /// A spilled batch: consecutive blocks, of which one is in memory.
+    /// A spilled batch, of which one block is in memory.
     struct Cursor {
-        std::int64_t nextBlock = 0;
-        std::int64_t endBlock = 0;
+        /// Of the rest, in records from the start of the file.
+        std::size_t next = 0;
+        std::size_t end = 0;
         std::vector<Record> block;
         std::size_t at = 0;
 
         [[nodiscard]] const Record& record() const { return block[at]; }
 
-        bool advance(sql::Query& read) {
+        bool advance(const ScratchFile& file) {
             if (++at < block.size()) return true;
-            if (nextBlock == endBlock || !read.with(nextBlock++).next()) return false;
-            const std::string_view bytes = read.view(0);
-            block.resize(bytes.size() / sizeof(Record));
-            bytes.copy(reinterpret_cast<char*>(block.data()), bytes.size());
+            if (next == end) return false;
+            block.resize(std::min(blockSize, end - next));
+            file.read(next * sizeof(Record), std::as_writable_bytes(std::span(block)));
+            next += block.size();
             at = 0;
             return true;
         }
@@ -66,31 +67,22 @@ private:
     }
 
     void spill() {
-        if (!m_scratch) {
-            m_scratch = openScratch();
-            sql::execute(m_scratch.get(), "CREATE TABLE blocks (id INTEGER PRIMARY KEY, records)");
-        }
+        if (!m_scratch) m_scratch.emplace();
         sortBatch();
-        const std::int64_t first = m_cursors.empty() ? 0 : m_cursors.back().endBlock;
-        Cursor& cursor = m_cursors.emplace_back(Cursor{first, first});
-        sql::Query write(m_scratch.get(), "INSERT INTO blocks VALUES (?, ?)");
-        for (std::size_t at = 0; at < m_batch.size(); at += blockSize) {
-            const std::string_view bytes(reinterpret_cast<const char*>(&m_batch[at]),
-                                         std::min(blockSize, m_batch.size() - at) * sizeof(Record));
-            write.with(cursor.endBlock++, sql::Blob{bytes}).next();
-        }
+        const std::size_t first = m_cursors.empty() ? 0 : m_cursors.back().end;
+        m_cursors.push_back({first, first + m_batch.size()});
+        m_scratch->append(std::as_bytes(std::span(m_batch)));
         m_batch.clear();
     }
 
     template <class Visit>
     void merge(const Visit& visit) {
-        sql::Query read(m_scratch.get(), "SELECT records FROM blocks WHERE id = ?");
         const auto later = [](const Cursor* one, const Cursor* other) {
             return other->record() < one->record();
         };
         std::vector<Cursor*> heap;
         for (Cursor& cursor : m_cursors) {
-            if (cursor.advance(read)) heap.push_back(&cursor);
+            if (cursor.advance(*m_scratch)) heap.push_back(&cursor);
         }
         std::ranges::make_heap(heap, later);
         while (!heap.empty()) {
@@ -100,7 +92,7 @@ private:
             // Traces are mostly in order, so one batch stays ahead for long.
             while (more && !later(first, heap.front())) {
                 visit(first->record());
-                more = first->advance(read);
+                more = first->advance(*m_scratch);
             }
             if (more) {
                 std::ranges::push_heap(heap, later);
@@ -112,7 +104,7 @@ private:
 
     std::size_t m_batchSize;
     std::vector<Record> m_batch;
-    std::shared_ptr<sqlite3> m_scratch;
+    std::optional<ScratchFile> m_scratch;
     std::vector<Cursor> m_cursors;
 };
 

@@ -4,11 +4,15 @@
 
 #include <nlohmann/json.hpp>
 
+#include "core/base/text.h"
+
 namespace hone {
 namespace {
 
 /// The reader recurses.
 constexpr int deepestJson = 200;
+/// Of the text that is kept at a time.
+constexpr std::size_t longestJsonPiece = 64 << 20;
 
 constexpr std::array<bool, 256> bareLetters = [] {
     std::array<bool, 256> letters{};
@@ -69,7 +73,7 @@ void JsonReader::descend() {
                          fmt::format("its JSON is nested more than {} deep", deepestJson));
 }
 
-JsonReader::Token JsonReader::quoted() {
+JsonReader::Token JsonReader::anyQuoted() {
     const std::size_t start = m_dropped + ++m_at;
     for (;;) {
         const std::size_t quote = std::string_view(m_window).find('"', m_at);
@@ -97,6 +101,11 @@ JsonReader::Token JsonReader::bare() {
 }
 
 bool JsonReader::readMore() {
+    if (m_window.size() - m_needed > longestJsonPiece) {
+        throw InputError(
+            m_file.locate(m_dropped + m_needed),
+            "an event or a value here is longer than " + formatBytes(longestJsonPiece));
+    }
     const std::string_view block = m_file.nextBlock();
     m_window.erase(0, m_needed);
     m_window += block;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <utility>
 
 #include "core/trace/timeline/trace_file.h"
 
@@ -93,7 +94,16 @@ private:
     }
 
     void descend();
-    Token quoted();
+    Token quoted() {
+        // Most strings are too short to be worth a call of memchr().
+        const char* const first = m_window.data() + m_at + 1;
+        for (std::size_t size = 0; size < 8 && first[size] != '\\' && first[size] != '\0'; ++size) {
+            if (first[size] != '"') continue;
+            return {m_dropped + std::exchange(m_at, m_at + size + 2) + 1, size};
+        }
+        return anyQuoted();
+    }
+    Token anyQuoted();
     Token bare();
     /// False at the end of the file.
     bool readMore();

@@ -118,8 +118,8 @@ void NameTable::finish() {
 
 NameReader::NameReader(sqlite3* database, std::int64_t timeline)
     : m_page(database,
-             "SELECT position, names FROM timeline_names WHERE timeline = ? AND position <= ? "
-             "ORDER BY position DESC LIMIT 1"),
+             "SELECT position, names FROM timeline_names WHERE timeline = ? AND position "
+             "BETWEEN 0 AND ? ORDER BY position DESC LIMIT 1"),
       m_timeline(timeline) {}
 
 std::string_view NameReader::at(std::uint32_t position) {
@@ -133,7 +133,7 @@ std::string_view NameReader::at(std::uint32_t position) {
             for (Unpacker page(m_page.view(1)); !page.done();) m_names.push_back(page.text());
         }
     }
-    if (!isOnPage()) throw InputError("the database is damaged: a timeline lacks a name");
+    if (!isOnPage()) m_page.damaged("a timeline lacks a name");
     return m_names[position - m_first];
 }
 

@@ -21,6 +21,9 @@ struct NsightTable {
     const char* bytes;
 };
 
+constexpr int longestNsightValue = 16 << 20;
+constexpr std::size_t mostKeptNsightNames = 4096;
+
 // The numbers are those of CUpti_ActivityMemcpyKind.
 constexpr const char* nsightCopyName =
     "'Memcpy ' || CASE copyKind WHEN 1 THEN 'HtoD' WHEN 2 THEN 'DtoH' WHEN 3 THEN 'HtoA' "
@@ -62,6 +65,7 @@ public:
                                          SQLITE_OPEN_READONLY | SQLITE_OPEN_NOMUTEX, nullptr);
         m_database.reset(handle, sqlite3_close_v2);
         if (code != SQLITE_OK) throw InputError(sqlite3_errstr(code));
+        sqlite3_limit(handle, SQLITE_LIMIT_LENGTH, longestNsightValue);
         sql::Query::allowScans(handle);
         sql::execute(handle, "BEGIN");
         sql::Query table(handle, "SELECT name FROM sqlite_master WHERE type = 'table'");
@@ -83,7 +87,7 @@ public:
             present.push_back(table);
             sql::Query count(m_database.get(),
                              fmt::format("SELECT max(rowid) FROM {}", table.name));
-            if (count.next()) m_rows += static_cast<double>(count.integer(0));
+            if (count.next()) m_rows += std::max(0.0, static_cast<double>(count.integer(0)));
         }
         for (const NsightTable& table : present) readTable(table);
         if (m_tables.contains("CUPTI_ACTIVITY_KIND_GRAPH_TRACE")) {
@@ -111,6 +115,7 @@ private:
                                    table.onGpu ? "deviceId, streamId" : "globalTid, 0", table.bytes,
                                    table.text, table.stringId, table.name));
         std::map<std::pair<std::int64_t, std::int64_t>, TimelineBuilder::LaneId> lanes;
+        std::unordered_map<std::int64_t, EventName> names;
         row.with().scan([&] {
             if (++m_done % 16'384 == 0)
                 m_builder.reportReading(std::min(1.0, static_cast<double>(m_done) / m_rows));
@@ -122,20 +127,22 @@ private:
                                                  fmt::format("stream {}", stream))
                                 : m_builder.lane(table.kind, processKey(owner), threadKey(owner));
             }
-            const bool hasId = row.view(5).empty();
-            m_builder.add(
-                lane->second, hasId ? stringOf(row.integer(6)) : row.view(5),
-                {row.integer(0), row.integer(1), static_cast<std::uint64_t>(row.integer(4))});
+            const TraceEvent event{row.integer(0), row.integer(1),
+                                   static_cast<std::uint64_t>(row.integer(4))};
+            if (const std::string_view text = row.view(5); !text.empty())
+                return m_builder.add(lane->second, text, event);
+            if (names.size() == mostKeptNsightNames) names.clear();
+            const auto [name, isUnknown] = names.try_emplace(row.integer(6));
+            if (isUnknown) name->second = m_builder.enter(table.kind, stringOf(name->first));
+            m_builder.add(lane->second, name->second, event);
         });
     }
 
+    /// Valid until the next call.
     std::string_view stringOf(std::int64_t id) {
-        constexpr std::size_t mostKept = 4096;
-        if (const auto found = m_strings.find(id); found != m_strings.end()) return found->second;
-        if (m_strings.size() == mostKept) m_strings.clear();
         if (!m_findString)
             m_findString.emplace(m_database.get(), "SELECT value FROM StringIds WHERE id = ?");
-        return m_strings[id] = m_findString->with(id).next() ? m_findString->text(0) : "(no name)";
+        return m_findString->with(id).next() ? m_findString->view(0) : "(no name)";
     }
 
     void nameThreads() {
@@ -151,7 +158,6 @@ private:
     std::shared_ptr<sqlite3> m_database;
     std::set<std::string> m_tables;
     std::optional<sql::Query> m_findString;
-    std::unordered_map<std::int64_t, std::string> m_strings;
     double m_rows = 1;
     std::int64_t m_done = 0;
 };
@@ -173,14 +179,10 @@ void readNsightSqlite(TraceFile& file, TimelineBuilder& builder) {
     try {
         NsightReader(path, builder).read();
     } catch (const InputError& error) {
-        throw InputError({file.path()}, error.cause());
-    } catch (const Error& error) {
-        // SQLite's complaints about this file, such as a missing column, start with its name.
-        const std::string prefix = Location{canonical(path)}.prefix();
-        const std::string_view text = error.what();
-        if (!text.starts_with(prefix)) throw;
-        throw InputError(fmt::format("this is not an export of Nsight Systems that Hone knows: {}",
-                                     text.substr(prefix.size())));
+        if (error.location().file.empty()) throw;
+        // SQLite's complaint, such as a missing column, less the advice for Hone's own databases.
+        throw InputError("this is not an export of Nsight Systems that Hone can read: " +
+                         error.cause().substr(0, error.cause().rfind(". ")));
     }
 }
 

@@ -1,6 +1,7 @@
 #include "core/trace/timeline/pieces.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "core/trace/timeline/packing.h"
@@ -22,8 +23,9 @@ bool mergesAt(int level, const Piece& first, const Piece& second) {
 
 void Piece::absorb(const Piece& later) {
     duration = std::max(end(), later.end()) - start;
-    count += later.count;
-    busy += later.busy;
+    // The sums of a damaged database could overflow.
+    count += std::min(later.count, INT64_MAX - count);
+    busy += std::min(later.busy, INT64_MAX - busy);
     bytes += later.bytes;
     if (name != later.name) name = mixedNames;
     low = std::min(low, later.low);
@@ -38,16 +40,19 @@ int levelFor(double nanoseconds) {
 
 void unpackPieces(std::string_view bytes, bool isCounter, int level, std::int64_t from,
                   std::int64_t to, std::vector<Piece>& pieces) {
-    std::uint64_t start = 0;
+    const auto upTo = [](std::int64_t most, std::uint64_t number) {
+        if (std::cmp_greater(number, most))
+            throw InputError("the database is damaged: a timeline's events cannot be read");
+        return static_cast<std::int64_t>(number);
+    };
+    std::int64_t start = 0;
     for (Unpacker packed(bytes); !packed.done();) {
         Piece piece;
-        piece.firstLevel = static_cast<int>(packed.number());
-        start += packed.number();
-        const std::uint64_t duration = packed.number();
-        piece.start = static_cast<std::int64_t>(start);
-        piece.duration = static_cast<std::int64_t>(duration);
-        piece.count = static_cast<std::int64_t>(packed.number());
-        piece.busy = static_cast<std::int64_t>(duration - packed.number());
+        piece.firstLevel = static_cast<int>(upTo(coarsestLevel, packed.number()));
+        piece.start = start += upTo(latestTime - start, packed.number());
+        piece.duration = upTo(latestTime - start, packed.number());
+        piece.count = upTo(INT64_MAX, packed.number());
+        piece.busy = upTo(INT64_MAX, piece.duration - packed.number());
         if (isCounter) {
             piece.mean = packed.real();
             piece.low = piece.firstLevel > 0 ? packed.real() : piece.mean;
@@ -57,17 +62,36 @@ void unpackPieces(std::string_view bytes, bool isCounter, int level, std::int64_
             piece.bytes = packed.number();
         }
         if (piece.start > to) return;
-        if (piece.firstLevel <= level && static_cast<std::int64_t>(start + duration) >= from)
-            pieces.push_back(piece);
+        if (piece.firstLevel <= level && piece.end() >= from) pieces.push_back(piece);
+    }
+}
+
+void TrackWriter::add(const Piece& event) {
+    // The event starts a new cell at each level up to that of the highest bit that has changed.
+    const std::uint64_t changed = event.start ^ std::exchange(m_lastStart, event.start);
+    closeBelow(static_cast<int>(std::bit_width(changed >> 1)) / 2);
+    offer(event, 0);
+}
+
+void TrackWriter::closeBelow(int end) {
+    for (int level = 0; (level = std::countr_zero(m_waiting)) < end;) {
+        m_waiting &= m_waiting - 1;
+        // At a level where nothing waits, it would only pass through.
+        offer(m_levels[level].waiting, std::min(std::countr_zero(m_waiting), end));
     }
 }
 
 void TrackWriter::offer(Piece piece, int from) {
     for (int level = from;; ++level) {
-        if (std::cmp_equal(level, m_levels.size())) m_levels.emplace_back();
+        if (std::cmp_greater_equal(level, m_levels.size())) m_levels.resize(level + 1);
         if (level == coarsestLevel) return keep(piece, level);
         Piece& waiting = m_levels[level].waiting;
-        if (waiting.count > 0 && mergesAt(level + 1, waiting, piece)) {
+        if ((m_waiting >> level & 1U) == 0) {
+            m_waiting |= 1U << level;
+            waiting = piece;
+            return;
+        }
+        if (mergesAt(level + 1, waiting, piece)) {
             if (waiting.firstLevel <= level) keep(waiting, level);
             keep(piece, level);
             waiting.absorb(piece);
@@ -75,7 +99,6 @@ void TrackWriter::offer(Piece piece, int from) {
             return;
         }
         std::swap(waiting, piece);
-        if (piece.count == 0) return;
     }
 }
 
@@ -113,9 +136,9 @@ void TrackWriter::keep(const Piece& piece, int level) {
 }
 
 void TrackWriter::finish() {
-    for (int level = 0; std::cmp_less(level, m_levels.size()); ++level) {
-        if (m_levels[level].waiting.count > 0) offer(m_levels[level].waiting, level + 1);
-        if (!m_levels[level].chunk.pieces.empty()) m_write(m_levels[level].chunk);
+    closeBelow(coarsestLevel);
+    for (const Level& level : m_levels) {
+        if (!level.chunk.pieces.empty()) m_write(level.chunk);
     }
     m_levels = std::vector<Level>();
 }

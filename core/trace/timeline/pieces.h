@@ -11,6 +11,8 @@
 /// fewer than twice as many pieces as events, however these are spread.
 namespace hone {
 
+/// Times lie within this many nanoseconds of their clock's zero: until 2116 for Unix time.
+inline constexpr std::int64_t latestTime = (std::int64_t{1} << 62) - 1;
 inline constexpr int coarsestLevel = 31;
 inline constexpr std::uint32_t mixedNames = UINT32_MAX;
 
@@ -49,6 +51,7 @@ struct Chunk {
 };
 
 /// Appends the pieces of a chunk that exist at `level` and touch the time from `from` to `to`.
+/// Throws InputError for what a TrackWriter cannot have written.
 void unpackPieces(std::string_view bytes, bool isCounter, int level, std::int64_t from,
                   std::int64_t to, std::vector<Piece>& pieces);
 
@@ -58,23 +61,28 @@ public:
     TrackWriter(bool isCounter, std::function<void(const Chunk&)> write)
         : m_isCounter(isCounter), m_write(std::move(write)) {}
 
-    void add(const Piece& event) { offer(event, 0); }
+    void add(const Piece& event);
     void finish();
 
 private:
     struct Level {
         /// The last piece of this level, which the next level may yet merge with more.
-        Piece waiting{.count = 0};
+        Piece waiting;
         Chunk chunk;
         std::int64_t lastStart = 0;
     };
 
+    /// Moves up the waiting pieces of the levels below `end`, with which nothing more can merge.
+    void closeBelow(int end);
     void offer(Piece piece, int from);
     void keep(const Piece& piece, int level);
 
     bool m_isCounter;
     std::function<void(const Chunk&)> m_write;
     std::vector<Level> m_levels;
+    /// A bit for each level that has a waiting piece.
+    std::uint32_t m_waiting = 0;
+    std::int64_t m_lastStart = 0;
 };
 
 }  // namespace hone

@@ -7,15 +7,12 @@ namespace {
 
 /// Why a file that starts like this is not read, and what to do.
 std::string whyForeign(std::string_view start, const std::filesystem::path& file) {
-    if (start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF"))
-        return "it is UTF-16 text; save it as UTF-8";
     if (start.starts_with("NVIDIA") || file.extension() == ".nsys-rep")
         return "this is Nsight Systems' own report; convert it with 'nsys export --type sqlite'";
     if (start.find("TotalDurationNs") != std::string_view::npos)
         return "this is rocprofv3's summary, which has no times; give its kernel_trace.csv";
     return "this is not a trace that Hone knows. Timelines are Chrome or Kineto JSON, rocprofv3 "
-           "CSV "
-           "with Start_Timestamp and End_Timestamp, and Nsight Systems SQLite";
+           "CSV with Start_Timestamp and End_Timestamp, and Nsight Systems SQLite";
 }
 
 /// Returns the name of its format.
@@ -30,7 +27,7 @@ const char* readByContent(TraceFile& file, TimelineBuilder& builder) {
         readChromeJson(file, builder);
         return "Chrome JSON";
     }
-    if (start.find("Start_Timestamp") == std::string_view::npos)
+    if (lowerCase(start).find("start_timestamp") == std::string::npos)
         throw InputError(whyForeign(start, file.path()));
     readRocprofCsv(file, builder);
     return "rocprofv3 CSV";

@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include <charconv>
 #include <utility>
 
 #include "core/base/text.h"
@@ -22,26 +21,13 @@ public:
     /// The first of these that the header has.
     [[nodiscard]] std::size_t column(std::initializer_list<std::string_view> names) const {
         for (const std::string_view name : names) {
-            const auto found = std::ranges::find(header(), name);
-            if (found != header().end()) return found - header().begin();
+            if (const std::optional<std::size_t> found = find(name)) return *found;
         }
         return noColumn;
     }
 
     [[nodiscard]] std::string_view text(std::size_t column) const {
-        return column == noColumn ? "" : cell(column);
-    }
-
-    [[nodiscard]] std::int64_t integer(std::size_t column) const {
-        const std::string_view digits = trimmed(text(column));
-        std::int64_t number = 0;
-        const auto [end, fault] =
-            std::from_chars(digits.data(), digits.data() + digits.size(), number);
-        if (fault != std::errc{} || end != digits.data() + digits.size()) {
-            refuse(fmt::format("{} is '{}', which is not a whole number", header()[column],
-                               shortName(digits, 40)));
-        }
-        return number;
+        return column == noColumn ? "" : field(column);
     }
 };
 
@@ -102,15 +88,13 @@ void readRocprofCsv(TraceFile& file, TimelineBuilder& builder) {
     std::int64_t lastDispatch = -1;
     const std::size_t kind = rows.column({"Kind"});
     while (rows.next()) {
-        if (kind != noColumn && rows.text(kind).find('_') == std::string_view::npos) {
-            rows.refuse(
-                fmt::format("Kind is '{}', and not one of rocprofv3's, such as KERNEL_DISPATCH",
-                            shortName(rows.text(kind), 40)));
-        }
+        if (kind != noColumn && rows.text(kind).find('_') == std::string_view::npos)
+            rows.refuseCell(kind, "one of rocprofv3's, such as KERNEL_DISPATCH");
         if (dispatch != noColumn &&
-            std::exchange(lastDispatch, rows.integer(dispatch)) == rows.integer(dispatch))
+            std::exchange(lastDispatch, rows.number<std::int64_t>(dispatch)) ==
+                rows.number<std::int64_t>(dispatch))
             continue;
-        const TraceEvent event{rows.integer(start), rows.integer(end)};
+        const TraceEvent event{rows.number<std::int64_t>(start), rows.number<std::int64_t>(end)};
         if (event.end < event.start && rows.lineIsOpen())
             rows.refuse("the last row ends before it starts");
         builder.add(columns.lane(builder), columns.name(), event);

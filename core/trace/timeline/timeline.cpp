@@ -23,14 +23,16 @@ sql::Query holdSnapshot(sqlite3* database) {
 
 Timeline::Timeline(std::shared_ptr<sqlite3> database, TimelineSummary summary)
     : m_database(std::move(database)), m_summary(std::move(summary)) {
+    if (m_summary.length < 0 || m_summary.length > latestTime)
+        throw InputError("the database is damaged: a timeline has an impossible length");
     sql::Query row(m_database.get(),
                    "SELECT kind, process, process_name, name, min(depth, ?), levels, low, high "
                    "FROM timeline_lanes WHERE timeline = ? ORDER BY position");
     for (row.with(deepestLane, m_summary.id); row.next();) {
-        m_lanes.push_back(
-            {sql::fromName<LaneKind>(laneKindNames, row.view(0)), static_cast<int>(row.integer(1)),
-             row.text(2), row.text(3), static_cast<int>(row.integer(4)),
-             static_cast<std::uint32_t>(row.integer(5)), row.number(6), row.number(7)});
+        m_lanes.push_back({row.word<LaneKind>(0, laneKindNames), static_cast<int>(row.integer(1)),
+                           row.text(2), row.text(3), static_cast<int>(row.integer(4)),
+                           static_cast<std::uint32_t>(row.integer(5)), row.number(6),
+                           row.number(7)});
     }
 }
 
@@ -42,8 +44,8 @@ std::vector<BreakdownLine> Timeline::breakdown() const {
                    "SELECT kind, name, count, total_ns, min_ns, max_ns, bytes "
                    "FROM timeline_breakdown WHERE timeline = ?");
     for (row.with(m_summary.id); row.next();) {
-        lines.push_back({sql::fromName<LaneKind>(laneKindNames, row.view(0)), row.text(1),
-                         row.integer(2), row.integer(3), row.integer(4), row.integer(5),
+        lines.push_back({row.word<LaneKind>(0, laneKindNames), row.text(1), row.integer(2),
+                         row.integer(3), row.integer(4), row.integer(5),
                          static_cast<std::uint64_t>(row.integer(6))});
         totals[lines.back().kind] += row.number(3);
     }
@@ -113,25 +115,18 @@ void Timeline::lookUp(std::map<std::uint32_t, std::string>& names) const {
 
 void Timeline::copyTo(sqlite3* database, std::int64_t id) const {
     const std::scoped_lock lock(m_mutex);
-    // The columns after the first are integers, reals, texts and blobs.
-    for (const auto& [table, types] :
-         {std::pair<const char*, std::string_view>("timeline_breakdown", "ttiiiii"),
-          {"timeline_lanes", "itittiirr"},
-          {"timeline_chunks", "iiiiib"},
-          {"timeline_names", "ib"}}) {
+    for (const auto& [table, columns] : {std::pair("timeline_breakdown", 8),
+                                         {"timeline_lanes", 10},
+                                         {"timeline_chunks", 7},
+                                         {"timeline_names", 3}}) {
         sql::Query from(m_database.get(),
                         fmt::format("SELECT * FROM {} WHERE +timeline = ?", table));
-        sql::Query to(database, fmt::format("INSERT INTO {} VALUES ({})", table,
-                                            sql::placeholders(types.size() + 1)));
+        sql::Query to(database,
+                      fmt::format("INSERT INTO {} VALUES ({})", table, sql::placeholders(columns)));
         for (from.with(m_summary.id); from.next(); to.next()) {
             to.with(id);
-            for (int column = 1; const char type : types) {
-                if (type == 'i') to.add(from.integer(column));
-                if (type == 'r') to.add(from.number(column));
-                if (type == 't') to.add(from.view(column));
-                if (type == 'b') to.add(sql::Blob{from.view(column)});
-                ++column;
-            }
+            for (int column = 1; column < columns; ++column)
+                to.add(sql::Query::Column{from, column});
         }
     }
 }

@@ -21,6 +21,10 @@ namespace {
 constexpr double readingShare = 0.8;
 /// Beyond it, the oldest are taken never to end.
 constexpr std::size_t mostOpenEvents = 4096;
+/// In bytes. Each lane has its own copies.
+constexpr std::size_t longestLaneName = 2048;
+/// Each takes up to 4 KiB at once.
+constexpr int mostTracks = 200'000;
 
 std::shared_ptr<sqlite3> emptyTimelineTables() {
     std::shared_ptr<sqlite3> database = openScratch();
@@ -44,8 +48,11 @@ struct BusyTime {
 /// Spreads a lane's events, in order of start, over its tracks.
 class LaneWriter {
 public:
-    LaneWriter(Lane lane, std::size_t position, sql::Query& putChunk)
-        : m_lane(std::move(lane)), m_position(position), m_putChunk(putChunk) {}
+    LaneWriter(Lane lane, std::size_t position, sql::Query& putChunk, int& allTracks)
+        : m_lane(std::move(lane)),
+          m_position(position),
+          m_putChunk(putChunk),
+          m_allTracks(allTracks) {}
 
     [[nodiscard]] const Lane& lane() const { return m_lane; }
 
@@ -79,6 +86,8 @@ public:
 
 private:
     void addTrack() {
+        if (++m_allTracks > mostTracks)
+            throw InputError(fmt::format("its events overlap in more than {} tracks", mostTracks));
         m_freeFrom.push_back(0);
         m_tracks.emplace_back(m_lane.kind == LaneKind::Counter,
                               [this, depth = m_lane.depth++](const Chunk& chunk) {
@@ -93,6 +102,7 @@ private:
     Lane m_lane;
     std::size_t m_position;
     sql::Query& m_putChunk;
+    int& m_allTracks;
     std::vector<TrackWriter> m_tracks;
     std::vector<std::int64_t> m_freeFrom;
     /// It lasts until the next.
@@ -108,6 +118,10 @@ TimelineBuilder::TimelineBuilder(TimelineProgress progress)
 
 TimelineBuilder::LaneId TimelineBuilder::lane(LaneKind kind, std::string_view process,
                                               std::string_view thread) {
+    if (std::max(process.size(), thread.size()) > longestLaneName) {
+        throw InputError(fmt::format("a process, thread or counter has a name of over {} bytes",
+                                     longestLaneName));
+    }
     m_key.assign(1, static_cast<char>(kind));
     packText(m_key, process);
     m_key += thread;
@@ -130,15 +144,15 @@ void TimelineBuilder::renameProcess(const std::string& process, std::string_view
 void TimelineBuilder::renameThread(const std::string& process, const std::string& thread,
                                    std::string_view name) {
     if (m_renamed.size() < 2 * mostLanes && !trimmed(name).empty())
-        m_renamed[{process, thread}] = trimmed(name);
+        m_renamed[{process, thread}] = shortName(trimmed(name), longestLaneName);
 }
 
 void TimelineBuilder::add(LaneId lane, std::string_view name, const TraceEvent& event) {
-    if (event.end < event.start) return addUnfinished();
     add(lane, m_names.enter(m_drafts[lane].lane.kind, name), event);
 }
 
 void TimelineBuilder::add(LaneId lane, const EventName& name, const TraceEvent& event) {
+    if (event.end < event.start) return addUnfinished();
     const bool isBurst = event.launches > 0;
     const auto duration =
         static_cast<std::int64_t>(static_cast<std::uint64_t>(event.end) - event.start);
@@ -229,10 +243,11 @@ std::vector<TimelineBuilder::LaneId> TimelineBuilder::arrangeLanes() {
 void TimelineBuilder::writeLanes() {
     sql::Query putChunk(m_database.get(),
                         "INSERT INTO timeline_chunks VALUES (0, ?, ?, ?, ?, ?, ?)");
+    int tracks = 0;
     std::deque<LaneWriter> writers;
     std::vector<LaneWriter*> writerOf(m_drafts.size());
     for (const LaneId id : arrangeLanes())
-        writerOf[id] = &writers.emplace_back(m_drafts[id].lane, writers.size(), putChunk);
+        writerOf[id] = &writers.emplace_back(m_drafts[id].lane, writers.size(), putChunk, tracks);
 
     std::vector<BusyTime> gpus(m_processes.size());
     std::int64_t done = 0;

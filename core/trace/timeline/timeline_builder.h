@@ -7,8 +7,6 @@
 namespace hone {
 
 inline constexpr std::size_t mostLanes = 20'000;
-/// Times lie within this many nanoseconds of their clock's zero: until 2116 for Unix time.
-inline constexpr std::int64_t latestTime = (std::int64_t{1} << 62) - 1;
 
 /// In nanoseconds, by the trace's own clock.
 struct TraceEvent {
@@ -36,6 +34,9 @@ public:
 
     /// One that ends before it starts is left out, with a note.
     void add(LaneId lane, std::string_view name, const TraceEvent& event);
+    /// The same in two steps, which is quicker where a name recurs on lanes of one kind.
+    EventName enter(LaneKind kind, std::string_view name) { return m_names.enter(kind, name); }
+    void add(LaneId lane, const EventName& name, const TraceEvent& event);
     void addSample(LaneId lane, std::int64_t time, double value);
     /// An end closes the latest open event that has the same `thread`.
     void addBegin(LaneId thread, LaneId lane, std::string_view name, std::int64_t time);
@@ -82,7 +83,6 @@ private:
         bool used = false;
     };
 
-    void add(LaneId lane, const EventName& name, const TraceEvent& event);
     void keep(const Event& event);
     void pairEdges();
     /// The lanes that have events, named and in the order in which they are shown.

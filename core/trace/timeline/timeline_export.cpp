@@ -3,12 +3,11 @@
 #include <fmt/compile.h>
 #include <fmt/format.h>
 
-#include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "core/base/temporary_folder.h"
 #include "core/exchange/csv.h"
 #include "core/exchange/json_values.h"
+#include "core/exchange/output_file.h"
 #include "core/schedule/control.h"
 
 namespace hone {
@@ -121,21 +120,7 @@ void writePerfetto(const Timeline& timeline, std::ostream& out, const TimelinePr
 
 void exportPerfetto(const Timeline& timeline, const std::filesystem::path& file,
                     const TimelineProgress& progress) {
-    const std::string action = fmt::format("cannot write '{}'", file.string());
-    const auto writeTo = [&](const std::filesystem::path& path) {
-        std::ofstream out(path, std::ios::binary);
-        if (out) writePerfetto(timeline, out, progress);
-        if (!out.flush()) throw systemError(action);
-    };
-    // A device or a pipe cannot be replaced.
-    if (exists(file) && !is_regular_file(file)) return writeTo(file);
-    const std::filesystem::path target = weakly_canonical(absolute(file));
-    if (access(target.parent_path().c_str(), W_OK) != 0) throw systemError(action);
-    const TemporaryFolder folder(target.parent_path());
-    const std::filesystem::path draft = folder.path() / "draft";
-    writeTo(draft);
-    if (exists(target)) permissions(draft, status(target).permissions());
-    rename(draft, target);
+    streamToFile(file, [&](std::ostream& out) { writePerfetto(timeline, out, progress); });
 }
 
 std::string breakdownCsv(std::span<const BreakdownLine> lines) {

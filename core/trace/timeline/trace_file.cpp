@@ -1,14 +1,20 @@
 #include "core/trace/timeline/trace_file.h"
 
+#include <fmt/core.h>
 #include <zlib.h>
 
 #include <algorithm>
 #include <climits>
 
+#include "core/base/text.h"
+
 namespace hone {
 namespace {
 
 constexpr unsigned traceBlockBytes = 64 << 10;
+/// Traces and results shrink up to 40 times, and one byte repeated 1,000 times.
+constexpr std::int64_t mostExpansion = 250;
+constexpr std::int64_t freeExpansionBytes = 64 << 20;
 
 }  // namespace
 
@@ -30,6 +36,8 @@ TraceFile::TraceFile(std::filesystem::path path, std::function<void(double)> rep
 
 void TraceFile::readFirstBlock() {
     if (nextBlock().starts_with("\xEF\xBB\xBF")) m_block.remove_prefix(3);
+    if (m_block.starts_with("\xFF\xFE") || m_block.starts_with("\xFE\xFF"))
+        throw InputError({m_path}, "it is UTF-16 text; save it as UTF-8");
 }
 
 bool TraceFile::isCompressed() const {
@@ -44,7 +52,13 @@ std::string_view TraceFile::nextBlock() {
     if (fault == Z_BUF_ERROR) throw InputError({m_path}, "it is cut off: its gzip data ends early");
     if (size < 0) throw InputError({m_path}, "its gzip data is damaged");
     m_block = {m_buffer.data(), static_cast<std::size_t>(size)};
-    m_report(std::min(1.0, static_cast<double>(gzoffset(m_file.get())) / std::max(1.0, m_size)));
+    const std::int64_t stored = gzoffset(m_file.get());
+    if (gztell(m_file.get()) > std::max(freeExpansionBytes, mostExpansion * stored)) {
+        throw InputError({m_path}, fmt::format("its gzip data unpacks to over {} times its size; "
+                                               "if that is right, unpack it first",
+                                               mostExpansion));
+    }
+    if (m_report) m_report(std::min(1.0, static_cast<double>(stored) / std::max(1.0, m_size)));
     return m_block;
 }
 
@@ -57,6 +71,21 @@ Location TraceFile::locate(std::size_t offset) {
         offset -= m_block.size();
     }
     return {m_path, line > INT_MAX ? 0 : static_cast<int>(line)};
+}
+
+std::string readUnpacked(const std::filesystem::path& file) {
+    constexpr std::size_t most = std::size_t{1} << 30;
+    TraceFile blocks(file);
+    const std::size_t stored = file_size(file);
+    std::string text;
+    // simdjson copies a text that has no room after it.
+    if (stored <= most) text.reserve(stored + 64);
+    for (std::string_view block = blocks.block(); !block.empty(); block = blocks.nextBlock()) {
+        if (std::max(stored, text.size() + block.size()) > most)
+            throw InputError({file.string()}, "it holds more than " + formatBytes(most));
+        text += block;
+    }
+    return text;
 }
 
 }  // namespace hone

@@ -15,7 +15,7 @@ namespace hone {
 class TraceFile {
 public:
     /// Reads the first block, less any byte order mark. `report` is told the share that is read.
-    TraceFile(std::filesystem::path path, std::function<void(double)> report);
+    explicit TraceFile(std::filesystem::path path, std::function<void(double)> report = {});
 
     [[nodiscard]] const std::filesystem::path& path() const { return m_path; }
     [[nodiscard]] bool isCompressed() const;
@@ -35,5 +35,8 @@ private:
     std::vector<char> m_buffer;
     std::string_view m_block;
 };
+
+/// All blocks of a file. Throws InputError, also past 1 GiB.
+std::string readUnpacked(const std::filesystem::path& file);
 
 }  // namespace hone

@@ -144,6 +144,21 @@ TEST_CASE("a run comes back from T4 and from a cache as it was") {
     }));
 }
 
+TEST_CASE("JSON has each result's samples, and what its time was spent on") {
+    Database database;
+    Run run = runOn("a", {});
+    Record record = timed({0}, 1);
+    record.detail.samples = {0.5, 1.5};
+    Recorder recorder(database.path() / "r.db");
+    recorder.begin(run, {}, {});
+    recorder.put(record);
+    for (const char* kind : {"time", "check", "time"})
+        recorder.add(Activity{"host", kind, 0, 0.25, record.result.id});
+    recorder.commit(run);
+    CHECK_THAT(readFile(database.exported("json")),
+               Contains(R"("samples_ms":[0.5,1.5],"spent_s":{"check":0.25,"time":0.5})"));
+}
+
 TEST_CASE("a format of one run takes the fullest, and a refusal keeps the old file") {
     Database database;
     database.add(runOn("full", {}), fastestAt(0));

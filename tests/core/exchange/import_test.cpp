@@ -96,7 +96,7 @@ TEST_CASE("measurements become metrics, in Hone's units") {
     CHECK(own == Rows{"ps_energy/J-", "GFLOPS_per_W/+", "score/-"});
     CHECK(run.metrics[run.objective].name == "score");
     CHECK(run.otherObjectives == std::vector<std::size_t>{metric::Energy});
-    CHECK_THAT(file.notes.at(0), Contains("--maximize"));
+    CHECK_THAT(file.notes.at(0), Contains("'score' is taken to be better lower"));
     CHECK(readText(cache, {.higherIsBetter = {"score"}}).runs[0].run.metrics.back().better ==
           Better::Higher);
     CHECK_THROWS_WITH(readText(cache, {.higherIsBetter = {"scor"}}), Contains("mean 'score'"));
@@ -150,11 +150,32 @@ TEST_CASE("a file that cannot be imported gets its fault named") {
     CHECK_THROWS_WITH(readCacheRows(R"("1,b": 4,)"), Contains("row '1,b': it is not a table"));
     CHECK_THROWS_WITH(readCacheRows("\n"), Contains("it holds no results"));
     CHECK_THROWS_WITH(readText("[1]"), Contains("not a Kernel Tuner cache"));
-    CHECK_THROWS_WITH(readText(""), Contains("not a Kernel Tuner cache"));
+    CHECK_THROWS_WITH(readText(""), Contains("it is empty"));
     CHECK_THROWS_WITH(readText("\x1f\x8b\x08"), Contains("gzip"));
     CHECK_THROWS_WITH(readText(R"({"results": [{"configuration": {}, "invalidity": "odd"}]})"),
                       Contains("result 1: its 'invalidity' is 'odd'"));
     CHECK_THROWS_WITH(readResultFile(test::TempFolder().path() / "a"), Contains("No such file"));
+}
+
+TEST_CASE("a file past the limits is refused before it fills the memory") {
+    const auto repeated = [](std::string_view text, std::size_t count) {
+        std::string all;
+        while (count-- > 0) all += text;
+        return all;
+    };
+    CHECK_THROWS_WITH(readText(R"({"results": [)" + repeated("0,", 2'000'000) + "0]}"),
+                      Contains("more than 2000000 results"));
+    CHECK_THROWS_WITH(readText(R"({"results": )" + repeated("[", 5000) + repeated("]", 5000) + "}"),
+                      Contains("nested more than"));
+    std::string wisdom = "{\"tunable_parameters\": []}\n";
+    for (int size = 0; size <= 10'000; ++size)
+        wisdom += "{\"problem_size\": " + std::to_string(size) + "}\n";
+    CHECK_THROWS_WITH(readText(wisdom), Contains("line 10002: there are more than 10000 kernels"));
+}
+
+TEST_CASE("a failure stays one, whatever Hone's own key says") {
+    CHECK(rowsOf(readCacheRows(R"("1,b": {"time": 1, "__error__": "x", "hone_status": "ok"},)")) ==
+          Rows{"x=1, kind=b: launch_error"});
 }
 
 TEST_CASE("a file is imported once, and a bad one changes nothing") {

@@ -88,7 +88,7 @@ TEST_CASE("an instruction that leaves no record ran as often as its block") {
 }
 
 TEST_CASE("a table reads the same as a spreadsheet saves it") {
-    std::string saved = "\xEF\xBB\xBF";
+    std::string saved = "\xEF\xBB\xBFMy kernel\r\n";
     bool quoted = false;
     for (const char letter : plainTable()) {
         quoted ^= letter == '"';
@@ -113,6 +113,9 @@ TEST_CASE("a table's wrong cell is named with its line") {
     std::string text = plainTable();
     replaceIn(text, "400", "4e2");
     CHECK_THROWS_WITH(readTable(text), Catch::Contains("stats.csv:4: Latency is '4e2'"));
+    text = plainTable();
+    replaceIn(text, "400", "4503599627370000");
+    CHECK_THROWS_WITH(readTable(text), Catch::Contains("stats.csv:4: its hits and cycles add up"));
     text = plainTable();
     replaceIn(text, "1,8,", "1,2,");
     CHECK_THROWS_WITH(readTable(text), Catch::Contains("stats.csv:5: the rows must be in"));

@@ -10,6 +10,7 @@
 #include "core/trace/timeline/scratch.h"
 #include "core/trace/timeline/timeline_export.h"
 #include "core/trace/timeline/timeline_store.h"
+#include "core/trace/timeline/trace_file.h"
 #include "tests/support/environment.h"
 #include "tests/support/results.h"
 
@@ -136,6 +137,8 @@ TEST_CASE_METHOD(Traces, "rocprofv3's tables are read by their columns' names") 
     CHECK(digestOf(*read(kernelTable)) == kernels + "busy 10 idle 10");
     CHECK(digestOf(*read("End_Timestamp;Kernel_Name;Start_Timestamp\r\n9;k, l;5\r\n;;\r\n")) ==
           "kernel k, l 1 4;busy 4 idle 0");
+    CHECK(digestOf(*read("Monday's run\n\nKERNEL_NAME,start_timestamp,end_timestamp\nk,5,9\n")) ==
+          "kernel k 1 4;busy 4 idle 0");
     CHECK(read("Dispatch_Id,Kernel_Name,Counter_Name,Start_Timestamp,End_Timestamp\n1,k,A,1,3\n1,k,"
                "B,1,3\n2,k,A,5,6\n")
               ->summary()
@@ -185,6 +188,9 @@ TEST_CASE_METHOD(Traces, "a bad file is named with its cause, and no database is
         {"[\n\n{\"ph\":\"X\",\"ts\":\"soon\"}]", "bad:3: an event's 'ts' is 'soon'"},
         {R"([{"ph":"X","ts":-4e15,"dur":1},{"ph":"X","ts":4e15,"dur":1}])", "a century apart"},
         {std::string(1000, '['), "nested"},
+        {R"([{"ph":"X","ts":1,"dur":1,"pid":")" + std::string(3000, 'p') + "\"}]",
+         "over 2048 bytes"},
+        {std::string("\xFF\xFE[\0", 4), "UTF-16"},
         {threads, "more than 20000"},
         {"Kernel_Name,Start_Timestamp,End_Timestamp\nk,9E+15,9E+15\n", "not a whole number"},
         {kernelTable + "Total,,,,18,20,\n", "Kind is 'Total'"},
@@ -204,6 +210,17 @@ TEST_CASE_METHOD(Traces, "a bad file is named with its cause, and no database is
                     Stopped);
     CHECK_FALSE(exists(database));
     CHECK((readFile(kept) == before));
+}
+
+TEST_CASE_METHOD(Traces, "an endless string and a gzip bomb are refused") {
+    const std::filesystem::path endless = write("endless", "[\n{\"name\": \"");
+    resize_file(endless, 1 << 30);
+    CHECK_THROWS_WITH(readTimeline(endless),
+                      Contains("endless:2: an event or a value here is longer"));
+    const std::string member = gzipped(std::string(1 << 20, ' '));
+    std::string bomb;
+    for (int count = 0; count < 1000; ++count) bomb += member;
+    CHECK_THROWS_WITH(readUnpacked(write("bomb", bomb)), Contains("over 250 times its size"));
 }
 
 TEST_CASE_METHOD(Traces,

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <ostream>
+
+namespace hone {
+
+/// As writeFile(), for content too large to hold. If `write` throws, the file stays as it was.
+void streamToFile(const std::filesystem::path& file,
+                  const std::function<void(std::ostream&)>& write);
+
+}  // namespace hone

@@ -6,7 +6,7 @@ find_path(RANGE_PROFILER_HEADERS cupti_range_profiler.h HINTS ${HONE_CUDA_ROOT}
     PATH_SUFFIXES include extras/CUPTI/include NO_CACHE REQUIRED)
 find_path(OPENCL_HEADERS CL/cl.h REQUIRED)
 
-# See toolkits.h.
+# See core/base/toolkits.cpp.
 file(MAKE_DIRECTORY ${CMAKE_BINARY_DIR}/lib/hone)
 file(CREATE_LINK ${HONE_CUDA_ROOT} ${CMAKE_BINARY_DIR}/lib/hone/cuda SYMBOLIC)
 file(CREATE_LINK ${HONE_ROCM_ROOT} ${CMAKE_BINARY_DIR}/lib/hone/rocm SYMBOLIC)

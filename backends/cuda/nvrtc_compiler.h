@@ -1,11 +1,8 @@
 #pragma once
 
-#include "core/base/toolkits.h"
 #include "core/measure/device.h"
 
 namespace hone::cuda {
-
-inline constexpr auto toolkitFolders = cudaFolders;
 
 /// The build's own options, and those that both NVRTC and nvcc need beside them.
 std::vector<std::string> optionsFor(const Build& build, const std::string& target);

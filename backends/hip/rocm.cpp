@@ -2,18 +2,10 @@
 
 #include <fmt/core.h>
 
-#include <cstdlib>
-
-#include "backends/toolkits.h"
+#include "core/base/error.h"
+#include "core/base/toolkits.h"
 
 namespace hone::hip {
-
-std::vector<std::filesystem::path> rocmFolders() {
-    std::vector<std::filesystem::path> folders{ownToolkit("rocm"), "/opt/rocm"};
-    const char* chosen = std::getenv("ROCM_PATH");
-    if (chosen != nullptr && *chosen != '\0') folders.emplace(folders.begin(), chosen);
-    return folders;
-}
 
 Library openRocmLibrary(std::string_view name, std::string_view title) {
     std::vector<std::filesystem::path> folders;

@@ -7,37 +7,31 @@
 #include <fstream>
 #include <set>
 
-#include "backends/cuda/nvrtc_compiler.h"
 #include "backends/environment.h"
-#include "backends/hip/rocm.h"
 #include "core/base/command.h"
+#include "core/base/toolkits.h"
 
 namespace hone::host {
 namespace {
 
 struct Tool {
-    /// Of the environment: the command, or for a vendor's compiler its toolkit's folder.
+    /// Of the environment, with the command. Null for a vendor's compiler, which `toolkits` finds.
     const char* variable;
     const char* program;
     const char* remedy;
-    std::vector<std::filesystem::path> (*usualToolkits)() = nullptr;
+    std::vector<std::filesystem::path> (*toolkits)() = nullptr;
 };
 
 constexpr std::array tools{
     Tool{"CC", "cc", "Install one (Debian: gcc), or set CC"},
     Tool{"CXX", "c++", "Install one (Debian: g++), or set CXX"},
     Tool{"FC", "gfortran", "Install it (Debian: gfortran), or set FC"},
-    Tool{"CUDA_HOME", "nvcc", "Install the CUDA toolkit, or set CUDA_HOME", cuda::toolkitFolders},
-    Tool{"ROCM_PATH", "hipcc", "Install ROCm, or set ROCM_PATH", hip::rocmFolders}};
+    Tool{nullptr, "nvcc", "Install the CUDA toolkit, or set CUDA_HOME", cudaFolders},
+    Tool{nullptr, "hipcc", "Install ROCm, or set ROCM_PATH", rocmFolders}};
 
 const Tool& toolFor(Language language, Toolchain toolchain) {
     if (toolchain != Toolchain::Default) return tools[toolchain == Toolchain::Nvcc ? 3 : 4];
     return tools[language == Language::C ? 0 : language == Language::Cpp ? 1 : 2];
-}
-
-std::string environment(const char* variable) {
-    const char* value = std::getenv(variable);
-    return value != nullptr ? value : "";
 }
 
 /// Splits at blanks, except between a word's opening quote and its partner.
@@ -56,17 +50,12 @@ Words wordsOf(std::string_view text) {
 }
 
 Words commandOf(const Tool& tool) {
-    const std::string setting = environment(tool.variable);
-    if (tool.usualToolkits == nullptr)
-        return trimmed(setting).empty() ? Words{tool.program} : wordsOf(setting);
-    const std::string inToolkit = fmt::format("/bin/{}", tool.program);
-    if (!setting.empty() && !findProgram(setting + inToolkit).empty()) return {setting + inToolkit};
-    if (!findProgram(tool.program).empty()) return {tool.program};
-    for (const std::filesystem::path& toolkit : tool.usualToolkits()) {
-        std::string usual = toolkit.string() + inToolkit;
-        if (!findProgram(usual).empty()) return {usual};
+    if (tool.toolkits != nullptr) {
+        const std::string found = findToolkitProgram(tool.program, tool.toolkits());
+        return {found.empty() ? tool.program : found};
     }
-    return {tool.program};
+    const char* setting = std::getenv(tool.variable);
+    return setting == nullptr || trimmed(setting).empty() ? Words{tool.program} : wordsOf(setting);
 }
 
 /// Whether the source has a directive, header or module of "omp" or "acc".

@@ -36,7 +36,8 @@ arguments = [{ name = "y", type = "float32", size = 64, expect = "x[i]" },
     const std::string tune = "tune p.hone.toml --json";
     CHECK_THAT(withStrictLayer(sandbox, "OLD", tune).err,
                Catch::Contains("has OpenCL 1.1 old, and Hone needs 1.2"));
-    CHECK(withStrictLayer(sandbox, "STARVED", tune).json()["counts"] == Json{{"crash", 1}});
+    CHECK(withStrictLayer(sandbox, "STARVED", tune).json()["counts"] == Json{{"compile_error", 1}});
+    // That was no fault of the configuration, so it is not reused.
     const Json summary = withStrictLayer(sandbox, "FED", tune).json();
     CHECK(summary["counts"] == Json{{"ok", 1}});
     CHECK(summary["best"]["time_ms"].get<double>() == Approx(0.002));

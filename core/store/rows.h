@@ -32,13 +32,4 @@ std::vector<StepTime> readSteps(const Query& row, int column);
 /// From message, log, samples, steps and counters, starting at `column`.
 ResultDetail readDetail(const Query& row, int column);
 
-template <class Enum, std::size_t Count>
-Enum fromName(const std::array<std::string_view, Count>& names, std::string_view name) {
-    for (std::size_t at = 0; at < Count; ++at) {
-        if (names[at] == name) return static_cast<Enum>(at);
-    }
-    throw InputError("the database is damaged: it holds the unknown word '" + std::string(name) +
-                     "'");
-}
-
 }  // namespace hone::sql

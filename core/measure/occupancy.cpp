@@ -8,11 +8,11 @@ namespace hone {
 Occupancy occupancy(const MultiprocessorLimits& limits, std::uint64_t threads, double registers,
                     double sharedBytes) {
     if (limits.threads == 0 || std::isnan(registers) || std::isnan(sharedBytes)) return {};
-    // How NVIDIA's multiprocessors hand out registers and shared memory, since compute
-    // capability 7.
+    // How NVIDIA's multiprocessors hand out registers and shared memory. The finer unit came with
+    // the reserved bytes, in compute capability 8.
     constexpr double partitions = 4;
     constexpr double registerUnit = 256;
-    constexpr double sharedUnit = 128;
+    const double sharedUnit = limits.reservedSharedBytes > 0 ? 128 : 256;
     const auto roundUp = [](double value, double unit) { return std::ceil(value / unit) * unit; };
 
     const double warps = std::ceil(static_cast<double>(threads) / limits.warpSize);

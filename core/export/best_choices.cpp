@@ -46,6 +46,8 @@ Hash groundsOf(const Store& store, const Run& run) {
     for (const auto& [name, value] : run.replacedConstants)
         grounds += "\n" + name + value.literal();
     for (const SourceFile& file : store.files(run)) grounds += hashBytes(file.content).hex();
+    // The hashes of the data files.
+    grounds += run.command.substr(std::min(run.command.find('/'), run.command.size()));
     return hashBytes(grounds);
 }
 

@@ -6,6 +6,7 @@
 #include "core/project/formats.h"
 #include "core/project/geometry.h"
 #include "core/project/names.h"
+#include "core/schedule/defines.h"
 
 namespace hone {
 namespace {
@@ -62,7 +63,7 @@ private:
         }
         if (isKernelTunerDialect(specification)) return;
         for (std::size_t axis = 0; axis < m_block.size(); ++axis) {
-            const Node* size = specification.at("LocalSize").find({"XYZ" + axis, 1});
+            const Node* size = specification.at("LocalSize").find({&"XYZ"[axis], 1});
             m_block[axis] = size != nullptr ? size->expression() : Expression("1");
         }
     }
@@ -94,15 +95,10 @@ private:
     }
 
     void define(const std::string& name, const Value& value) {
-        if (std::ranges::count(m_build.defines, name, &Define::name) > 0) return;
         if (!isIdentifier(name) || value.text().find_first_of("\r\n") != std::string::npos ||
             value.text().ends_with('\\'))
             return;  // no macro can hold it
-        const auto* flag = std::get_if<bool>(&value.data);
-        const bool isConstant = name.find("loop_unroll_factor") != std::string::npos &&
-                                (m_language == Language::Cuda || m_language == Language::Hip);
-        m_build.defines.push_back(
-            {name, flag != nullptr ? (*flag ? "1" : "0") : value.text(), isConstant});
+        addDefine(m_build.defines, name, value, m_language);
     }
 
     std::vector<SourceFile> m_files;

@@ -6,14 +6,11 @@
 
 #include "core/measure/helpers.h"
 #include "core/project/load.h"
+#include "core/schedule/defines.h"
 #include "core/schedule/generator.h"
 
 namespace hone {
 namespace {
-
-bool isUnrollFactor(const std::string& name) {
-    return name.find("loop_unroll_factor") != std::string::npos;
-}
 
 /// Blanks each "#pragma unroll NAME", so that line numbers hold.
 std::string withoutUnrollPragmas(std::string_view source, const std::string& name) {
@@ -143,11 +140,7 @@ const BuildPlanner::Code& BuildPlanner::codeOf(const Launch& launch) const {
 std::vector<Define> BuildPlanner::definesOf(const Launch& launch) const {
     std::vector<Define> defines;
     const auto add = [&](const std::string& name, const Value& value) {
-        if (std::ranges::count(defines, name, &Define::name) > 0) return;
-        const auto* flag = std::get_if<bool>(&value.data);
-        defines.push_back({name, flag != nullptr ? (*flag ? "1" : "0") : value.text(),
-                           isUnrollFactor(name) && (m_program.source->language == Language::Cuda ||
-                                                    m_program.source->language == Language::Hip)});
+        addDefine(defines, name, value, m_program.source->language);
     };
     for (const auto& [name, expression] : m_program.defines)
         add(name, expression.evaluate(launch.scope));

@@ -37,6 +37,8 @@ Run runOf(const Planner& planner, const Search& search, const TuneOptions& optio
                                       kernel.projectText, kernel.program.source->text);
     for (const auto& [name, value] : kernel.constants) command += value.literal() + "\n";
     run.command = hashBytes(command).hex();
+    // Data files are not stored, so only this tells an export that they have changed.
+    for (const auto& file : kernel.dataFiles) run.command += "/" + file.first.hex();
     return run;
 }
 

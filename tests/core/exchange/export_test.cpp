@@ -196,6 +196,18 @@ TEST_CASE("wisdom holds the winner of each device and size") {
     CHECK_THROWS_WITH(database.exported("wisdom"), Contains("'tile' changes the problem"));
 }
 
+TEST_CASE("an earlier run does not win with other data files") {
+    const auto [command, tile] = GENERATE(table<std::string, int>({{"b/data", 1}, {"b/other", 2}}));
+    Database database;
+    Run run = runOn("a", {10});
+    run.command = "a/data";
+    database.add(run, fastestAt(0, 0.1));
+    run.command = command;
+    database.add(run, fastestAt(1));
+    CHECK_THAT(readFile(database.exported("wisdom")),
+               Contains(fmt::format("\"config\":[{}]", tile)));
+}
+
 TEST_CASE("the header picks by device, and then by the nearest size") {
     Database database;
     database.add(runOn("NVIDIA A100-PCIE", {100, 100}), fastestAt(0));

@@ -19,6 +19,8 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from common import parser_with_hone
+
 KERNELS = """#include <hone/portable.h>
 #define ELEMENTS (1 << 23)
 HONE_KERNEL void work(HONE_GLOBAL double* y, HONE_GLOBAL const double* a,
@@ -182,16 +184,14 @@ def judge(hone: Path, settings: argparse.Namespace) -> bool:
 
 
 def main() -> int:
-    default = Path(__file__).resolve().parent / "../../build/release/bin/hone"
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = parser_with_hone(__doc__)
     parser.add_argument("step", choices=["record", "judge"])
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--hone", type=Path, default=default)
     parser.add_argument("--runs", type=int, default=30, help="unchanged ones; half as many planted")
     parser.add_argument("--scale", type=float, default=1, help="of the work; 1 suits an H100")
     settings = parser.parse_args()
     step = record if settings.step == "record" else judge
-    return 0 if step(settings.hone.resolve(), settings) else 1
+    return 0 if step(settings.hone, settings) else 1
 
 
 if __name__ == "__main__":

@@ -5,19 +5,16 @@ Two kernels are compared as two configurations of one project, so that Hone chec
 them in turn in its final round.
 """
 
-import argparse
 import ctypes
 import json
-import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
-from typing import Any
 
-HERE = Path(__file__).resolve().parent
-RESOURCES = HERE / "../../resources"
-EXAMPLES = RESOURCES / "examples"
+from common import EXAMPLES, HERE, ROOT, Json, output_of, parser_with_hone, results_of
+
+RESOURCES = ROOT / "resources"
 NATIVE_TWINS = {
     "portable_reduction": HERE / "native_reduction.cu",
     "portable_gemm": EXAMPLES / "gemm/gemm.cu",
@@ -57,24 +54,20 @@ arguments = [
 """
 # Hone calls two times that are this close tied.
 TIE = 0.005
-Row = dict[str, Any]
 
 
-def tune(hone: Path, project: Path, *search: str) -> list[Row]:
+def tune(hone: Path, project: Path, *search: str) -> list[Json]:
     with tempfile.TemporaryDirectory() as folder:
-        database = f"{folder}/results.db"
-        command = [str(hone), "tune", str(project), "--device", "cuda:0", "--db", database]
-        subprocess.run([*command, "--json", *search], stdout=subprocess.PIPE, check=True)
-        export = subprocess.check_output([hone, "export", database, "--format", "json"])
-    rows: list[Row] = json.loads(export)["runs"][0]["results"]
-    return rows
+        database = Path(folder) / "results.db"
+        output_of(hone, "tune", project, "--device", "cuda:0", "--db", database, *search)
+        return results_of(hone, database)
 
 
-def fastest(rows: list[Row]) -> Row:
+def fastest(rows: list[Json]) -> Json:
     return min((row for row in rows if row["status"] == "ok"), key=lambda row: row["time_ms"])
 
 
-def tune_twins(hone: Path, folder: Path, project: str, kernel: str, fixed: Row) -> list[Row]:
+def tune_twins(hone: Path, folder: Path, project: str, kernel: str, fixed: Json) -> list[Json]:
     """The results of `twin` 0 and 1, with the other parameters as in `fixed`."""
     lines = [f"{name} = {json.dumps([value])}" for name, value in fixed.items()]
     file = folder / "twins.hone.toml"
@@ -85,7 +78,7 @@ def tune_twins(hone: Path, folder: Path, project: str, kernel: str, fixed: Row) 
     return sorted(rows, key=lambda row: row["parameters"]["twin"])
 
 
-def report(label: str, rows: list[Row], margin: float) -> bool:
+def report(label: str, rows: list[Json], margin: float) -> bool:
     ours, theirs = (1e3 * float(row["time_ms"]) for row in rows)
     good = ours <= theirs * (1 + margin)
     errors = " ".join(f"{row['error_abs']:9.2g}" for row in rows if row.get("error_abs"))
@@ -122,7 +115,7 @@ def matches_kernel_float(hone: Path, folder: Path, include: Path, case: tuple[st
 def beats_float64(hone: Path) -> bool:
     rows = tune(hone, EXAMPLES / "precision/precision.hone.toml", "--strategy", "exhaustive")
 
-    def within(kind: str) -> list[Row]:
+    def within(kind: str) -> list[Json]:
         return [r for r in rows if r["parameters"]["storage"] == r["parameters"]["compute"] == kind]
 
     double = fastest(within("float64"))
@@ -170,9 +163,8 @@ def compiles_quickly(library: str, kernel_float: list[Path]) -> bool:
 
 def main() -> int:
     parts = ["portable", "kernel_float", "precision", "compile"]
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = parser_with_hone(__doc__)
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
-    parser.add_argument("--hone", type=Path, default=HERE / "../../build/release/bin/hone")
     parser.add_argument("--kernel-float", type=Path, help="a checkout of KernelTuner/kernel_float")
     parser.add_argument(
         "--nvrtc", default="/usr/local/cuda/lib64/libnvrtc.so", help="12.9 or later"
@@ -180,7 +172,7 @@ def main() -> int:
     settings = parser.parse_args()
     if "kernel_float" in settings.only and not settings.kernel_float:
         parser.error("give --kernel-float, or leave that part out with --only")
-    hone = settings.hone.resolve()
+    hone = settings.hone
     theirs = [settings.kernel_float.resolve() / "single_include"] if settings.kernel_float else []
     verdicts = []
     with tempfile.TemporaryDirectory() as name:

@@ -15,16 +15,13 @@ import sys
 import tempfile
 import tomllib
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pynvml
+from common import EXAMPLES, ask, parser_with_hone
 from kernel_tuner_side import import_kernel_tuner
 from tuning_speed import execute
 
-Json = dict[str, Any]
-
-EXAMPLES = Path(__file__).resolve().parents[2] / "resources/examples"
 FRONT = EXAMPLES / "gemm/gemm-energy.hone.toml"
 LOOP = """
     std::puts("start"), std::fflush(stdout);
@@ -54,8 +51,7 @@ def looped_millijoules(hone: Path, project: Path) -> float:
 
 def check_energy(hone: Path, name: str) -> bool:
     project = EXAMPLES / name / f"{name}.hone.toml"
-    command: list[Any] = [hone, "run", project, "--energy", "--json"]
-    runs = [json.loads(subprocess.check_output(command)) for _ in range(5)]
+    runs = [ask(hone, "run", project, "--energy", "--json") for _ in range(5)]
     energies = [run["energy_mj"] for run in runs]
     mean = statistics.mean(energies)
     spread = (max(energies) - min(energies)) / mean
@@ -114,15 +110,14 @@ def race(hone: Path) -> bool:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--hone", type=Path, default=Path("build/release/bin/hone"))
+    parser = parser_with_hone(__doc__)
     parser.add_argument("--peer", action="store_true", help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     if arguments.peer:
         tune_with_kernel_tuner()
         return 0
     pynvml.nvmlInit()
-    hone = arguments.hone.resolve()
+    hone = arguments.hone
     passed = [check_energy(hone, name) for name in ("gemm", "stencil", "reduction")]
     return 0 if all([*passed, race(hone)]) else 1
 

@@ -6,10 +6,8 @@ The T4 export must pass the published schema. Kernel Tuner replays the cache exp
 mode, and must find what it finds in the original. Needs kernel_tuner and jsonschema.
 """
 
-import argparse
 import gzip
 import json
-import os
 import subprocess
 import sys
 import tempfile
@@ -19,10 +17,9 @@ from typing import Any
 
 import jsonschema  # type: ignore[import-not-found, import-untyped, unused-ignore]
 import kernel_tuner
+from common import DATA, parser_with_hone
 from kernel_tuner.interface import tune_cache
 
-ROOT = Path(__file__).resolve().parents[2]
-DATA = Path(os.environ.get("HONE_SHARED_DATA", ROOT / "../shared/data"))
 COLUMNS = "{:<30} {:>8} {:>8} {:>8} {:>8}  {}"
 
 
@@ -60,9 +57,8 @@ def check(hone: Path, file: Path, folder: Path) -> bool:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = parser_with_hone(__doc__)
     parser.add_argument("caches", nargs="*", type=Path)
-    parser.add_argument("--hone", type=Path, default=ROOT / "build/release/bin/hone")
     arguments = parser.parse_args()
     files = arguments.caches or sorted((DATA / "measured-spaces").glob("*.json.gz"))
     print(COLUMNS.format("", "results", "import", "T4", "cache", "Kernel Tuner's replay"))

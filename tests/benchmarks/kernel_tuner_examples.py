@@ -15,7 +15,9 @@ import tempfile
 import time
 from pathlib import Path
 
-PACKAGE = Path(__file__).resolve().parents[2] / "python"
+from common import ROOT
+
+PACKAGE = ROOT / "python"
 
 
 def with_imports_changed(script: str) -> str:

@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from common import Json
 
-Json = dict[str, Any]
 Array = Any
 
 POSITION = "position_in_list"

@@ -7,17 +7,16 @@ project is then tuned with and without counters, which must not change its times
 is profiled.
 """
 
-import argparse
 import csv
-import json
 import statistics
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 from typing import Any
 
-PLANTED = Path(__file__).resolve().parent.parent / "cases/planted"
+from common import ROOT, ask, output_of, parser_with_hone, results_of, times_of
+
+PLANTED = ROOT / "tests/cases/planted"
 PROJECT = PLANTED / "planted.hone.toml"
 KERNELS = {
     "strided": "uncoalesced",
@@ -27,15 +26,6 @@ KERNELS = {
 }
 FAULTS = {*KERNELS.values(), "divergence", "local_memory"}
 COUNTERS = ["dram__bytes_read.sum", "dram__bytes_write.sum", "smsp__inst_executed.sum"]
-
-
-def output_of(*words: object) -> str:
-    command = [str(word) for word in words]
-    return subprocess.run(command, stdout=subprocess.PIPE, check=True, text=True).stdout
-
-
-def ask(*words: object) -> Any:
-    return json.loads(output_of(*words))
 
 
 def counted_by_ncu(hone: Path, name: str) -> dict[str, float]:
@@ -79,11 +69,7 @@ def leaves_times_alone(hone: Path, project: Path, database: Path, budget: int) -
     _, plain, counted = (
         ask(hone, "tune", project, *search, *extra)["run"] for extra in ([], [], ["--counters"])
     )
-    times = []
-    for run in (plain, counted):
-        export = ask(hone, "export", database, "--format", "json", "--run", run["id"])
-        rows = export["runs"][0]["results"]
-        times.append({str(row["parameters"]): row["time_ms"] for row in rows if row["time_ms"]})
+    times = [times_of(results_of(hone, database, "--run", run["id"])) for run in (plain, counted)]
     shift: float = statistics.median(times[1][key] / times[0][key] - 1 for key in times[0])
     print(
         f"{project.name}: {budget} configurations in {plain['seconds']:.2f} s, and with counters "
@@ -94,14 +80,12 @@ def leaves_times_alone(hone: Path, project: Path, database: Path, budget: int) -
 
 
 def main() -> int:
-    default = Path(__file__).resolve().parent / "../../build/release/bin/hone"
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = parser_with_hone(__doc__)
     parser.add_argument("projects", nargs="*", type=Path)
-    parser.add_argument("--hone", type=Path, default=default)
     parser.add_argument("--db", type=Path, help="keep the runs and profiles here")
     parser.add_argument("--budget", type=int, default=100, help="configurations of each project")
     settings = parser.parse_args()
-    hone = settings.hone.resolve()
+    hone = settings.hone
     verdicts = []
     with tempfile.TemporaryDirectory() as folder:
         database = settings.db or Path(folder) / "profiles.hone.db"

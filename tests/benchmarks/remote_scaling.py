@@ -18,7 +18,8 @@ import threading
 import time
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
+from common import PROGRAMS, ROOT
+
 PROJECT = """format = 1
 [kernel.scale]
 source = "%s"
@@ -89,7 +90,7 @@ def rate(folder: Path, arguments: argparse.Namespace, workers: int, latency: flo
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--bin", type=Path, default=ROOT / "build/release/bin")
+    parser.add_argument("--bin", type=Path, default=PROGRAMS)
     parser.add_argument("--workers", type=int, default=64)
     parser.add_argument("--each", type=int, default=100)
     parser.add_argument("--launch-ms", type=float, default=100)

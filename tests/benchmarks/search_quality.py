@@ -13,23 +13,19 @@ import argparse
 import gzip
 import json
 import math
-import os
 import random
-import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
 from statistics import geometric_mean, mean, median
-from typing import Any
 
-Json = dict[str, Any]
+from common import DATA, Json, ask, parser_with_hone
+
 # For each seed, the speeds in the order tried, as shares of the optimum's.
 Speeds = list[list[float]]
 
-ROOT = Path(__file__).resolve().parents[2]
-DATA = Path(os.environ.get("HONE_SHARED_DATA", ROOT / "../shared/data"))
 BUDGET = 500
 CHECKPOINTS = (50, 100, 200)
 
@@ -95,7 +91,7 @@ class Benchmark:
     def replay(self, space: Path, *options: object) -> Speeds:
         command = [self.settings.hone, "replay", space, "--json", "--seeds", self.settings.seeds]
         command += ["--strategy", self.settings.strategy, *options]
-        report = json.loads(subprocess.check_output(list(map(str, command))))
+        report = ask(*command)
         return [
             [report["optimum_ms"] / (time or math.inf) for time in run["times_ms"]]
             for run in report["runs"]
@@ -199,11 +195,10 @@ def print_row(title: str, cells: Iterable[str], overall: str) -> None:
 
 def main() -> None:
     parts = ["shortfall", "wide", "shuffled", "priors", "stopping"]
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = parser_with_hone(__doc__)
     parser.add_argument(
         "spaces", nargs="*", type=Path, default=sorted((DATA / "measured-spaces").glob("*.json*"))
     )
-    parser.add_argument("--hone", type=Path, default=ROOT / "build/release/bin/hone")
     parser.add_argument("--strategy", default="auto")
     parser.add_argument("--seeds", type=int, default=21)
     parser.add_argument("--parts", nargs="*", choices=parts, default=parts)

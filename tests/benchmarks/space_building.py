@@ -5,9 +5,7 @@ Hone's time is that of the whole `hone space` process. Kernel Tuner's is that of
 alone, without starting Python or importing. Each is the best of several. Needs kernel_tuner.
 """
 
-import argparse
 import json
-import os
 import subprocess
 import sys
 import time
@@ -16,10 +14,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from common import DATA, parser_with_hone
 from kernel_tuner.searchspace import Searchspace
 
-ROOT = Path(__file__).resolve().parents[2]
-DATA = Path(os.environ.get("HONE_SHARED_DATA", ROOT / "../shared/data"))
 COLUMNS = "{:<16} {:>10} {:>10} {:>18}"
 
 
@@ -45,8 +42,7 @@ def best_milliseconds(count: Callable[[], int], expected: int, repeats: int) -> 
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--hone", type=Path, default=ROOT / "build/release/bin/hone")
+    parser = parser_with_hone(__doc__)
     parser.add_argument("--repeats", type=int, default=5)
     settings = parser.parse_args()
     files = sorted((DATA / "space-definitions").glob("*.json"))

@@ -15,26 +15,26 @@ import sys
 import tempfile
 import time
 from pathlib import Path
-from typing import Any
 
-HONE = Path(__file__).resolve().parent / "../../build/release/bin/hone"
+from common import PROGRAMS, Json
+
+HONE = PROGRAMS / "hone"
 # Speeding these up would change what they measure.
 OUTSIDE_MEAN = {"Polybench_FLOYD_WARSHALL", "Basic_PI_ATOMIC", "Apps_HALOEXCHANGE"}
 # Their work grows faster than their size.
 NOT_LARGE = ["MAT_MAT_SHARED", "2MM", "3MM", "ADI", "FDTD_2D", "FLOYD_WARSHALL", "GEMM"]
 # FIR's sum cancels; resources/suite/stencils gives the reason for this bound.
 CHECKSUM_BOUNDS = {"Apps_FIR": 1e-5}
-Row = dict[str, Any]
 
 
-def run_hone(folder: Path, *words: str) -> list[Row]:
+def run_hone(folder: Path, *words: str) -> list[Json]:
     done = subprocess.run(
         [HONE, "suite", "--device", "cuda:0", "--json", "--db", folder / "suite.hone.db", *words],
         env=os.environ | {"XDG_CACHE_HOME": str(folder), "CUDA_CACHE_DISABLE": "1"},
         stdout=subprocess.PIPE,
         check=False,
     )
-    rows: list[Row] = json.loads(done.stdout)
+    rows: list[Json] = json.loads(done.stdout)
     return rows
 
 
@@ -53,7 +53,7 @@ def run_rajaperf(program: Path, folder: Path, *words: str) -> dict[str, float]:
     }
 
 
-def compare(title: str, rows: list[Row], theirs: dict[str, float]) -> list[str]:
+def compare(title: str, rows: list[Json], theirs: dict[str, float]) -> list[str]:
     """Prints the tuned variant's speed-ups, and returns the faults."""
     faults = [f"{r['kernel']} {r['variant']}: {r['message']}" for r in rows if r["status"] != "ok"]
     ratios = {}
@@ -71,7 +71,7 @@ def compare(title: str, rows: list[Row], theirs: dict[str, float]) -> list[str]:
     return faults
 
 
-def compare_checksums(rows: list[Row], recorded: Path) -> list[str]:
+def compare_checksums(rows: list[Json], recorded: Path) -> list[str]:
     with recorded.open() as file:
         wanted = {r["kernel"]: float(r["checksum_after_1_rep"]) for r in csv.DictReader(file)}
     gaps: dict[str, float] = {}

@@ -23,23 +23,16 @@ import warnings
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
+from common import Json, parser_with_hone, results_of
 from kernel_tuner_side import import_kernel_tuner
-from tuning_speed import COLD, GRACE_SECONDS, HERE, Contest, execute
-
-Json = dict[str, Any]
+from tuning_speed import COLD, Contest
 
 STRATEGIES = ["adaptive_tabu_greywolf", "hybrid_vndx", "simulated_annealing", "genetic_algorithm"]
 MOST_TRIES = 200
 REPLAY_SEEDS = 21
 NEAR = 0.95
-
-
-def results_of(hone: Path, database: Path) -> list[Json]:
-    text = execute([hone, "export", database, "--format", "json"], GRACE_SECONDS).output
-    return list(json.loads(text)["runs"][-1]["results"])
 
 
 def replayed_tries(rows: list[Json], threshold: float, strategy: str, seed: int) -> int:
@@ -141,16 +134,15 @@ def compare(project: Path, settings: argparse.Namespace) -> None:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = parser_with_hone(__doc__)
     parser.add_argument("measured", type=Path, metavar="FOLDER")
     parser.add_argument("projects", nargs="+", type=Path)
-    parser.add_argument("--hone", type=Path, default=HERE / "../../build/release/bin/hone")
     parser.add_argument("--seeds", type=int, default=7, help="of Hone's live search")
     parser.add_argument("--seconds", type=float, default=20, help="to record Kernel Tuner's cost")
     parser.add_argument("--only-hone", action="store_true")
     parser.set_defaults(seed=1, count=1000, device=None)
     settings = parser.parse_args()
-    settings.hone, settings.measured = settings.hone.resolve(), settings.measured.resolve()
+    settings.measured = settings.measured.resolve()
     for project in settings.projects:
         compare(project.resolve(), settings)
     return 0

@@ -6,15 +6,12 @@ CUPTI's durations of the same cold launches. Each given project is then tuned tw
 binary cache, so that the compile pool is busy meanwhile.
 """
 
-import argparse
-import json
-import os
 import statistics
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from typing import Any
+
+from common import ask, parser_with_hone, results_of, times_of
 
 KERNEL = """
 extern "C" __global__ void probe(float* y, const float* x, int n, int steps) {
@@ -43,12 +40,6 @@ CASES = [(256, 200), (2**20, 0), (256, 4000), (2**23, 0), (2**26, 0), (2**22, 80
 LEADERS = 20
 
 
-def ask(hone: Path, *words: object, **environment: str) -> Any:
-    command = [str(word) for word in (hone, *words)]
-    done = subprocess.run(command, env=os.environ | environment, stdout=subprocess.PIPE, check=True)
-    return json.loads(done.stdout)
-
-
 def agrees_with_cupti(hone: Path, folder: Path, elements: int, steps: int) -> bool:
     words = ["run", folder / "probe.hone.toml", "--json"]
     words += ["--constant", f"n={elements}", "--constant", f"steps={steps}"]
@@ -71,8 +62,7 @@ def repeats(hone: Path, project: Path, budget: int) -> bool:
             database = Path(folder) / "results.db"
             search = ["--strategy", "random", "--budget", budget, "--db", database]
             ask(hone, "tune", project, *search, "--json", XDG_CACHE_HOME=folder)
-            rows = ask(hone, "export", database, "--format", "json")["runs"][0]["results"]
-        runs.append({str(row["parameters"]): row["time_ms"] for row in rows if row["time_ms"]})
+            runs.append(times_of(results_of(hone, database)))
     leaders = sorted(runs[0], key=runs[0].__getitem__)[:LEADERS]
     gaps = [abs(runs[1][key] / runs[0][key] - 1) for key in leaders]
     median: float = statistics.median(gaps)
@@ -81,13 +71,11 @@ def repeats(hone: Path, project: Path, budget: int) -> bool:
 
 
 def main() -> int:
-    default = Path(__file__).resolve().parent / "../../build/release/bin/hone"
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = parser_with_hone(__doc__)
     parser.add_argument("projects", nargs="*", type=Path)
-    parser.add_argument("--hone", type=Path, default=default)
     parser.add_argument("--budget", type=int, default=300, help="configurations of each project")
     settings = parser.parse_args()
-    hone = settings.hone.resolve()
+    hone = settings.hone
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "probe.cu").write_text(KERNEL)

@@ -25,10 +25,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from common import HERE, Json, parser_with_hone
 
-Json = dict[str, Any]
-
-HERE = Path(__file__).resolve().parent
 COLD = {"CUDA_CACHE_DISABLE": "1", "POCL_KERNEL_CACHE": "0", "PYOPENCL_NO_CACHE": "1"}
 # For preparing a project, and for a tuner to finish once its time is up.
 GRACE_SECONDS = 90
@@ -252,9 +250,8 @@ def geometric_means(rows: list[Row]) -> Json:
 
 
 def parse_settings() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = parser_with_hone(__doc__)
     parser.add_argument("projects", nargs="+", type=Path)
-    parser.add_argument("--hone", type=Path, default=HERE / "../../build/release/bin/hone")
     parser.add_argument("--device", help="default: the first one for the project's language")
     parser.add_argument("--seconds", type=float, default=40, help="for each tuner (default 40)")
     parser.add_argument("--count", type=int, default=1000, help="the list's length (default 1000)")
@@ -263,9 +260,7 @@ def parse_settings() -> argparse.Namespace:
     parser.add_argument("--only-hone", action="store_true")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="for Hone's databases")
     parser.add_argument("--json", type=Path, metavar="FILE", help="rewritten after each row")
-    settings = parser.parse_args()
-    settings.hone = settings.hone.resolve()
-    return settings
+    return parser.parse_args()
 
 
 def main() -> int:

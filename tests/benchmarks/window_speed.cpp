@@ -1,20 +1,31 @@
 // Measures how quickly the window starts, opens a million results, and answers while showing them.
 // Usage: window_speed FOLDER. The made-up database is written there once, and kept.
+// For every_feature, `window_speed --show FILE VIEW,... [ACTION]` opens a file, and ends once
+// each of those views has been up to date.
 
 #include <fmt/core.h>
 #include <sys/resource.h>
 
 #include <QApplication>
 #include <QDockWidget>
+#include <QLabel>
 #include <QLineEdit>
+#include <QPlainTextEdit>
 #include <QProcess>
+#include <QTabWidget>
 #include <QTest>
+#include <QTextEdit>
+#include <QThreadPool>
 #include <random>
 
 #include "app/gui/examples.h"
 #include "app/gui/main_window.h"
+#include "core/analysis/history.h"
+#include "core/analysis/ordering.h"
 #include "core/base/stopwatch.h"
 #include "core/store/recorder.h"
+#include "core/store/store.h"
+#include "tests/benchmarks/support/made_up_results.h"
 #include "views/plot/plot_view.h"
 #include "views/results/results_view.h"
 
@@ -34,29 +45,8 @@ Run syntheticRun() {
     return run;
 }
 
-/// With a value for every built-in metric, as on a CUDA device.
-Result syntheticResult(Row row, std::mt19937& random) {
-    Result result{.arrived = 0.01 * row};
-    double time = std::lognormal_distribution(0.0, 0.2)(random);
-    for (int parameter = 0; parameter < 8; ++parameter) {
-        result.configuration.push_back(random() % 6);
-        time *= 1 + 0.3 * result.configuration.back() / (parameter + 1);
-    }
-    const double registers = 16 + random() % 200;
-    result.metrics = {time,
-                      time / 100,
-                      7,
-                      900 / time,
-                      5000 / time,
-                      registers,
-                      0,
-                      4096,
-                      1600 / registers,
-                      1024,
-                      32,
-                      1980,
-                      80 + 0.1 * (random() % 999)};
-    return result;
+Result syntheticResult(const Run& run, Row row, std::mt19937& random) {
+    return benchmark::madeUpResult(benchmark::randomConfiguration(run, random), 0.01 * row, random);
 }
 
 void writeDatabase(const std::filesystem::path& file) {
@@ -65,7 +55,7 @@ void writeDatabase(const std::filesystem::path& file) {
     recorder.begin(run, {}, {});
     std::mt19937 random;
     for (Row row = 0; row < rowCount; ++row) {
-        Record record{syntheticResult(row, random)};
+        Record record{syntheticResult(run, row, random)};
         recorder.put(record);
     }
     recorder.commit(run);
@@ -230,7 +220,7 @@ void measureStream(MainWindow& window) {
     std::vector<ResultTable> tables;
     std::mt19937 random;
     for (Row row = 0; row < rowCount; ++row) {
-        Result result = syntheticResult(row, random);
+        Result result = syntheticResult(run, row, random);
         result.id = row + 1;
         builder.put(result);
         if (result.id % 25'000 == 0) tables.push_back(builder.snapshot());
@@ -247,31 +237,99 @@ void measureStream(MainWindow& window) {
                stalls.longestMilliseconds());
 }
 
+void trigger(const MainWindow& window, const QString& text) {
+    for (const QWidget* holder : window.findChildren<QWidget*>()) {
+        for (QAction* action : holder->actions()) {
+            if (action->text().remove('&') == text && action->isEnabled()) return action->trigger();
+        }
+    }
+    throw Error("no enabled action is called " + text.toStdString());
+}
+
 void measureRealRun(MainWindow& window, const std::filesystem::path& folder) {
     remove_all(folder / "stencil");
     window.open(copyExample(":/examples/stencil/stencil-opencl.hone.toml", folder));
     settle(500);
     Stalls stalls;
-    QTimer::singleShot(0, &window, [&] {
-        for (QAction* action : window.findChildren<QAction*>()) {
-            if (action->shortcut() == Qt::Key_F5) action->trigger();
-        }
-    });
+    QTimer::singleShot(0, &window, [&] { trigger(window, "Run"); });
     settle(8000);
     fmt::print("longest stall in 8 s of tuning on OpenCL ({} results): {:.1f} ms\n",
                window.shownRun().data().table.size(), stalls.longestMilliseconds());
 }
 
-}  // namespace
+/// Until nothing has been at work for a few turns of the event loop, and `done` holds.
+void awaitQuiet(const MainWindow& window, const std::function<bool()>& done = {}) {
+    constexpr Seconds patience{60};
+    const Stopwatch clock;
+    int quietTurns = 0;
+    repeatUntil(2, [&] {
+        const bool quiet =
+            QThreadPool::globalInstance()->activeThreadCount() == 0 && window.jobs().isIdle();
+        quietTurns = quiet && (!done || done()) ? quietTurns + 1 : 0;
+        return quietTurns == 4 || clock.elapsed() > patience;
+    });
+    if (quietTurns < 4) throw Error("the view stayed busy or empty");
+}
 
-int main(int argc, char** argv) {
-    const QApplication application(argc, argv);
-    if (argc != 2) {
-        fmt::print(stderr, "Usage: window_speed FOLDER\n");
-        return 2;
+/// A pane by its name, or a tab by its title.
+QWidget& bringForward(const MainWindow& window, const QString& name) {
+    if (auto* dock = window.findChild<QDockWidget*>(name)) {
+        dock->show();
+        dock->raise();
+        return *dock;
     }
-    if (QApplication::arguments()[1] == "--start") return showAndQuit();
-    const std::filesystem::path folder = std::filesystem::absolute(argv[1]);
+    for (QTabWidget* tabs : window.centralWidget()->findChildren<QTabWidget*>()) {
+        for (int at = 0; at < tabs->count(); ++at) {
+            if (!tabs->isVisible() || tabs->tabText(at) != name) continue;
+            tabs->setCurrentIndex(at);
+            return *tabs->widget(at);
+        }
+    }
+    throw Error("the window has no view called " + name.toStdString());
+}
+
+bool hasContent(QWidget& view) {
+    return std::ranges::any_of(view.findChildren<QWidget*>() << &view, [&](QWidget* part) {
+        if (!part->isVisible() || part->inherits("QHeaderView")) return false;
+        if (const auto* list = qobject_cast<QAbstractItemView*>(part))
+            return list->model()->rowCount() > 0;
+        if (const auto* text = qobject_cast<QTextEdit*>(part)) return !text->document()->isEmpty();
+        if (const auto* text = qobject_cast<QPlainTextEdit*>(part))
+            return !text->document()->isEmpty();
+        // Not every compiler gives assembly.
+        if (const auto* label = qobject_cast<QLabel*>(part))
+            return label->text().startsWith("Target:");
+        if (part->inherits("QLineEdit")) return view.inherits("hone::ProjectForms");
+        // An empty plot gives way to a label.
+        return part->inherits("QCustomPlot") || part->inherits("QsciScintilla");
+    });
+}
+
+/// A run is shown against the one before it, with its best result selected.
+void showView(const QStringList& words) {
+    MainWindow window;
+    ShownRun& shown = window.shownRun();
+    QString failure;
+    QObject::connect(&shown, &ShownRun::failed, [&](const QString& text) { failure = text; });
+    window.show();
+    window.open(words[0].toStdString());
+    awaitQuiet(window);
+    if (const Dataset& data = shown.data(); !data.table.empty()) {
+        const std::vector<Run> runs = Store(data.database).runs();
+        shown.pinBaseline(loadResults(data.database, runs.at(runs.size() - 2)));
+        const Row best = leaders(data, 1).at(0);
+        shown.select({best}, best);
+    }
+    if (words.size() > 2) trigger(window, words.mid(2).join(' '));
+    for (const QString& name : words[1].split(',')) {
+        QWidget& view = bringForward(window, name);
+        awaitQuiet(window, [&] { return !failure.isEmpty() || hasContent(view); });
+        if (!failure.isEmpty()) throw Error(failure.toStdString());
+        window.repaint();
+    }
+}
+
+void measureAll(const std::filesystem::path& folder) {
     remove_all(folder / "settings");
     create_directories(folder);
     qputenv("XDG_CONFIG_HOME", (folder / "settings").c_str());
@@ -291,5 +349,24 @@ int main(int argc, char** argv) {
     printPeakMemory("after all of these");
     measureStream(window);
     measureRealRun(window, folder);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+    const QApplication application(argc, argv);
+    const QStringList words = QApplication::arguments().mid(1);
+    if (words == QStringList{"--start"}) return showAndQuit();
+    if (words.size() > 2 && words[0] == "--show") {
+        showView(words.mid(1));
+    } else if (words.size() == 1) {
+        measureAll(std::filesystem::absolute(argv[1]));
+    } else {
+        fmt::print(stderr, "Usage: window_speed FOLDER\n");
+        return 2;
+    }
     return 0;
+} catch (const std::exception& error) {
+    fmt::print(stderr, "{}\n", error.what());
+    return 1;
 }

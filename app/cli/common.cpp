@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
+#include <cmath>
 #include <csignal>
 
 #include "core/exchange/csv.h"
@@ -72,6 +74,15 @@ std::vector<std::string> slurmDevices(Language language) {
     return allocation.devices;
 }
 
+double parseThreshold(const std::string& text) {
+    const char* end = text.data() + text.size() - (text.ends_with('%') ? 1 : 0);
+    double percent = NAN;
+    if (std::from_chars(text.data(), end, percent).ptr != end || !std::isfinite(percent) ||
+        percent < 0)
+        throw InputError(fmt::format("--threshold takes a percentage such as 5%, not '{}'", text));
+    return percent / 100;
+}
+
 Control& interruptibleControl() {
     static Control control;
     struct sigaction action {};
@@ -95,8 +106,12 @@ std::string formatTable(const std::vector<std::vector<std::string>>& rows) {
     }
     std::string table;
     for (const auto& row : rows) {
-        for (std::size_t at = 0; at < row.size(); ++at)
-            table += "  " + row[at] + std::string(widths[at] - widthOf(row[at]), ' ');
+        for (std::size_t at = 0; at < row.size(); ++at) {
+            table += "  ";
+            std::ranges::replace_copy_if(
+                row[at], std::back_inserter(table), [](unsigned char byte) { return byte < ' '; }, ' ');
+            table.append(widths[at] - widthOf(row[at]), ' ');
+        }
         table.erase(table.find_last_not_of(' ') + 1);
         table += '\n';
     }

@@ -17,6 +17,9 @@ std::pair<std::string, std::string> splitSetting(const std::string& setting,
 Configuration chooseConfiguration(const Kernel& kernel, const std::vector<std::string>& settings,
                                   std::optional<Configuration> preferred);
 
+/// "5%" or "5", as a fraction.
+double parseThreshold(const std::string& text);
+
 /// From now on, Ctrl-C and SIGTERM stop it.
 Control& interruptibleControl();
 
@@ -26,7 +29,8 @@ std::vector<std::string> chooseDevices(const std::vector<std::string>& named);
 /// Those of the allocation. It says which nodes it leaves out.
 std::vector<std::string> slurmDevices(Language language);
 
-/// Rows of cells in aligned columns, each line indented by two.
+/// Rows of cells in aligned columns, each line indented by two. Control characters become spaces,
+/// since a colleague's text must not break the table or speak to the terminal.
 std::string formatTable(const std::vector<std::vector<std::string>>& rows);
 
 }  // namespace hone::cli

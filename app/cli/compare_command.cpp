@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <charconv>
-
 #include "app/cli/common.h"
 #include "core/base/files.h"
 #include "core/compare/comparison_formats.h"
@@ -12,15 +10,6 @@
 
 namespace hone::cli {
 namespace {
-
-double parseThreshold(const std::string& text) {
-    const char* end = text.data() + text.size() - (text.ends_with('%') ? 1 : 0);
-    double percent = NAN;
-    if (std::from_chars(text.data(), end, percent).ptr != end || !std::isfinite(percent) ||
-        percent < 0)
-        throw InputError(fmt::format("--threshold takes a percentage such as 5%, not '{}'", text));
-    return percent / 100;
-}
 
 std::string formatComparison(const Comparison& comparison) {
     const Sheet sheet = comparisonSheet(comparison);

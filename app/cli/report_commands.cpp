@@ -84,11 +84,9 @@ hone::Report comparisonReport(const ReportArguments& arguments) {
     if (!numbers.empty()) base.run = numberIn(numbers.front());
     if (numbers.size() != (base.run ? 1 : 0))
         throw InputError("a comparison takes one number of a base run");
-    if (!std::isfinite(arguments.threshold) || arguments.threshold < 0)
-        throw InputError("--threshold takes a percentage such as 5%");
     if (arguments.repeats > 1 && (base.run || latest.run))
         throw InputError("--repeats is for the latest runs, and not for numbered ones");
-    return reportOnComparison(base, latest, {arguments.threshold / 100, arguments.repeats});
+    return reportOnComparison(base, latest, {parseThreshold(arguments.threshold), arguments.repeats});
 }
 
 }  // namespace

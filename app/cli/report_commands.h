@@ -36,8 +36,7 @@ struct ReportArguments {
     std::string output;
     /// The base of a comparison: a database, or the number of a run in the subject's.
     std::string against;
-    /// In percent.
-    double threshold = 0;
+    std::string threshold = "0";
     std::size_t repeats = 1;
 };
 

@@ -12,20 +12,6 @@
 namespace hone::cli {
 namespace {
 
-/// A colleague's text must not break the table, or speak to the terminal.
-std::string runsTable(std::vector<std::vector<std::string>> rows) {
-    for (std::vector<std::string>& row : rows) {
-        for (std::string& cell : row)
-            std::ranges::replace_if(
-                cell, [](unsigned char byte) { return byte < ' '; }, ' ');
-    }
-    return formatTable(rows);
-}
-
-std::string shortCommit(const std::string& commit) {
-    return commit.substr(0, 8) + (commit.ends_with("-dirty") ? "-dirty" : "");
-}
-
 void printTuningRuns(std::span<const RunListing> listings) {
     std::vector<std::vector<std::string>> rows{{"run", "started", "kernel", "device", "state",
                                                 "results", "best", "commit", "label", "notes"}};
@@ -37,7 +23,7 @@ void printTuningRuns(std::span<const RunListing> listings) {
                             : fmt::format("{:.4g} {}", best, run.metrics[run.objective].unit),
                         shortCommit(run.gitCommit), run.label, run.notes});
     }
-    fmt::print("{}", runsTable(rows));
+    fmt::print("{}", formatTable(rows));
 }
 
 void printSuiteRuns(std::span<const SuiteRunListing> listings) {
@@ -48,7 +34,7 @@ void printSuiteRuns(std::span<const SuiteRunListing> listings) {
                         std::to_string(run.results), shortCommit(run.gitCommit), run.label,
                         run.notes});
     }
-    fmt::print("{}", runsTable(rows));
+    fmt::print("{}", formatTable(rows));
 }
 
 Json listingsJson(std::span<const RunListing> runs, std::span<const SuiteRunListing> suiteRuns) {

@@ -21,6 +21,10 @@ std::vector<RunListing> listRuns(const std::filesystem::path& database) {
     return listings;
 }
 
+std::string shortCommit(const std::string& commit) {
+    return commit.substr(0, 8) + (commit.ends_with("-dirty") ? "-dirty" : "");
+}
+
 ResultTable loadResults(const std::filesystem::path& database, const Run& run) {
     const std::vector<ResultSpan> spans = Store(database).spans(run, 8 * ResultTable::chunkRows);
     std::vector<ResultTable> parts(spans.size());

@@ -16,6 +16,9 @@ struct RunListing {
 /// Newest first; none where there is no database yet.
 std::vector<RunListing> listRuns(const std::filesystem::path& database);
 
+/// As git abbreviates it, with any "-dirty".
+std::string shortCommit(const std::string& commit);
+
 /// Reads on all cores.
 ResultTable loadResults(const std::filesystem::path& database, const Run& run);
 

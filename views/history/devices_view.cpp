@@ -54,7 +54,6 @@ DevicesView::DevicesView(ShownRun& shown)
     m_list->setRootIsDecorated(false);
     m_list->setUniformRowHeights(true);
     m_list->setFrameShape(QFrame::NoFrame);
-    m_list->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
     m_hint->setMargin(6);
 
     auto* bar = new QToolBar;
@@ -114,6 +113,7 @@ void DevicesView::list(std::vector<DeviceStanding> standings,
             item.setToolTip(column++, asTooltip(text));
         }
     }
+    m_list->header()->resizeSections(QHeaderView::ResizeToContents);
     m_hint->setVisible(m_standings.size() < 2);
     enableActions();
 }

@@ -18,23 +18,16 @@ constexpr int labelColumn = 3;
 constexpr int commitColumn = 9;
 constexpr int notesColumn = 10;
 
-/// As git abbreviates it, with any "-dirty".
-QString shortCommit(const std::string& commit) {
-    const QString whole = QString::fromStdString(commit);
-    return whole.section('-', 0, 0).left(10) + (whole.endsWith("-dirty") ? "-dirty" : "");
-}
-
 QStringList cellsOf(const RunListing& listing) {
     const Run& run = listing.run;
     QStringList cells{{}, localStartOf(run)};
     for (const std::string& text :
          {run.kernel, run.label, formatQuantity(listing.best, objectiveColumn(run).unit),
           std::to_string(listing.results), std::string(nameOf(run.state)), run.strategy,
-          run.deviceName}) {
+          run.deviceName, shortCommit(run.gitCommit)}) {
         cells << QString::fromStdString(text);
     }
-    return cells << shortCommit(run.gitCommit)
-                 << QString::fromStdString(run.notes).simplified().left(200);
+    return cells << QString::fromStdString(run.notes).simplified().left(200);
 }
 
 }  // namespace
@@ -68,7 +61,6 @@ HistoryView::HistoryView(ShownRun& shown)
     m_list->setRootIsDecorated(false);
     m_list->setUniformRowHeights(true);
     m_list->setFrameShape(QFrame::NoFrame);
-    m_list->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
 
     auto* bar = new QToolBar;
     m_show = bar->addAction(tr("Show"), this, [this] {
@@ -139,6 +131,8 @@ void HistoryView::markRuns() {
         if (isBaseline(run)) roles << tr("baseline");
         m_list->topLevelItem(line)->setText(0, roles.join(", "));
     }
+    // As the header's own mode, this would go through all lines for each cell that is set.
+    m_list->header()->resizeSections(QHeaderView::ResizeToContents);
     const Run* run = chosenRun();
     for (QAction* action : {m_show, m_pin, m_label}) action->setEnabled(run != nullptr);
     m_pin->setChecked(run != nullptr && isBaseline(*run));

@@ -22,9 +22,6 @@ FailuresView::FailuresView(ShownRun& shown)
     setRootIsDecorated(false);
     setUniformRowHeights(true);
     setFrameShape(NoFrame);
-    header()->setSectionResizeMode(0, QHeaderView::ResizeToContents);
-    header()->setSectionResizeMode(1, QHeaderView::ResizeToContents);
-    header()->setSectionResizeMode(baselineColumn, QHeaderView::ResizeToContents);
     header()->moveSection(baselineColumn, 1);
     hideColumn(baselineColumn);
 
@@ -75,6 +72,7 @@ void FailuresView::list(Groups groups, const std::optional<Groups>& ofBaseline) 
             item.setText(baselineColumn, QString::number(countLike(group, *ofBaseline)));
     }
     setColumnHidden(baselineColumn, !ofBaseline);
+    for (const int column : {0, 1, baselineColumn}) resizeColumnToContents(column);
     markCurrentCause();
 }
 

@@ -26,7 +26,7 @@ NameChooser::NameChooser() {
     setUniformRowHeights(true);
     setIndentation(fontMetrics().height());
     header()->setStretchLastSection(false);
-    header()->setSectionResizeMode(QHeaderView::ResizeToContents);
+    header()->resizeSections(QHeaderView::ResizeToContents);
     header()->setSectionResizeMode(0, QHeaderView::Stretch);
     connect(this, &QTreeWidget::itemChanged, this, [this](QTreeWidgetItem* item, int column) {
         if (item->checkState(column) == Qt::Checked)

@@ -1,10 +1,9 @@
 #include "views/suite/sheet_view.h"
 
-#include <QEvent>
 #include <QHeaderView>
+#include <numeric>
 
 #include "views/common/empty_state.h"
-#include "views/common/lists.h"
 #include "views/common/plain_text.h"
 #include "views/common/theme.h"
 
@@ -18,7 +17,39 @@ bool goesBefore(const Sheet::Cell& one, const Sheet::Cell& other, bool descendin
     return descending ? *one.number > *other.number : *one.number < *other.number;
 }
 
+Qt::Alignment alignmentIn(const Sheet& sheet, int column) {
+    return Qt::AlignVCenter | (sheet.lines.front().at(column).number ? Qt::AlignRight : Qt::AlignLeft);
+}
+
 }  // namespace
+
+/// Holds no text: a sheet may have 100,000 lines, and only those in sight are asked for theirs.
+class SheetView::Line : public QTreeWidgetItem {
+public:
+    Line(const SheetView& owner, std::size_t place) : m_view(owner), m_place(place) {}
+
+    [[nodiscard]] QVariant data(int column, int role) const override {
+        const Sheet& sheet = m_view.m_sheet;
+        if (m_place >= m_view.m_order.size() || column >= std::ssize(sheet.headings)) return {};
+        const Sheet::Cell& cell = sheet.lines[m_view.m_order[m_place]].at(column);
+        switch (role) {
+        case Qt::DisplayRole:
+            return QString::fromStdString(cell.text);
+        case Qt::ToolTipRole:
+            return asTooltip(QString::fromStdString(cell.tooltip));
+        case Qt::TextAlignmentRole:
+            return alignmentIn(sheet, column).toInt();
+        case Qt::ForegroundRole:
+            return cell.alarming ? colourOf(Tone::Failed, m_view.palette()) : QVariant();
+        default:
+            return {};
+        }
+    }
+
+private:
+    const SheetView& m_view;
+    std::size_t m_place;
+};
 
 SheetView::SheetView(const QString& name) {
     setAccessibleName(name);
@@ -32,56 +63,45 @@ SheetView::SheetView(const QString& name) {
     header()->setSortIndicatorShown(true);
     header()->setSortIndicatorClearable(true);
     header()->setSortIndicator(-1, Qt::AscendingOrder);
-    connect(header(), &QHeaderView::sortIndicatorChanged, this, &SheetView::fill);
+    connect(header(), &QHeaderView::sortIndicatorChanged, this, &SheetView::sortLines);
 }
 
 void SheetView::showSheet(Sheet sheet, const QString& emptyText) {
     m_sheet = std::move(sheet);
     m_emptyText = emptyText;
-    setHeaderHidden(m_sheet.lines.empty());
-    if (!m_sheet.lines.empty()) setColumnCount(static_cast<int>(m_sheet.headings.size()));
-    fill();
-    viewport()->update();
-}
-
-void SheetView::fill() {
-    std::vector<const std::vector<Sheet::Cell>*> lines;
-    for (const auto& line : m_sheet.lines) lines.push_back(&line);
-    if (const int column = header()->sortIndicatorSection();
-        column >= 0 && column < std::ssize(m_sheet.headings)) {
-        const bool descending = header()->sortIndicatorOrder() == Qt::DescendingOrder;
-        std::ranges::stable_sort(lines, [&](const auto* one, const auto* other) {
-            return goesBefore(one->at(column), other->at(column), descending);
-        });
-    }
-    setLineCount(*this, static_cast<int>(lines.size()));
-    for (int column = 0; !lines.empty() && column < columnCount(); ++column) {
-        const Qt::Alignment alignment =
-            Qt::AlignVCenter | (lines.front()->at(column).number ? Qt::AlignRight : Qt::AlignLeft);
+    sortLines();
+    const int lines = static_cast<int>(m_order.size());
+    if (lines < topLevelItemCount()) model()->removeRows(lines, topLevelItemCount() - lines);
+    QList<QTreeWidgetItem*> added;
+    for (int line = topLevelItemCount(); line < lines; ++line) added << new Line(*this, line);
+    addTopLevelItems(added);
+    setHeaderHidden(lines == 0);
+    if (lines == 0) return;
+    setColumnCount(static_cast<int>(m_sheet.headings.size()));
+    for (int column = 0; column < columnCount(); ++column) {
         headerItem()->setText(column, QString::fromStdString(m_sheet.headings[column]));
-        headerItem()->setTextAlignment(column, alignment);
-        for (int line = 0; line < topLevelItemCount(); ++line) {
-            const Sheet::Cell& cell = lines[line]->at(column);
-            QTreeWidgetItem& item = *topLevelItem(line);
-            item.setText(column, QString::fromStdString(cell.text));
-            item.setToolTip(column, asTooltip(QString::fromStdString(cell.tooltip)));
-            item.setTextAlignment(column, alignment);
-            item.setData(column, Qt::ForegroundRole,
-                         cell.alarming ? colourOf(Tone::Failed, palette()) : QVariant());
-        }
+        headerItem()->setTextAlignment(column, alignmentIn(m_sheet, column));
         resizeColumnToContents(column);
         setColumnWidth(column, columnWidth(column) + fontMetrics().height() / 2);
     }
 }
 
+void SheetView::sortLines() {
+    m_order.resize(m_sheet.lines.size());
+    std::iota(m_order.begin(), m_order.end(), 0);
+    if (const int column = header()->sortIndicatorSection();
+        column >= 0 && column < std::ssize(m_sheet.headings)) {
+        const bool descending = header()->sortIndicatorOrder() == Qt::DescendingOrder;
+        std::ranges::stable_sort(m_order, [&](std::size_t one, std::size_t other) {
+            return goesBefore(m_sheet.lines[one].at(column), m_sheet.lines[other].at(column), descending);
+        });
+    }
+    viewport()->update();
+}
+
 void SheetView::paintEvent(QPaintEvent* event) {
     QTreeWidget::paintEvent(event);
     if (m_sheet.lines.empty()) paintEmptyState(*viewport(), m_emptyText);
-}
-
-void SheetView::changeEvent(QEvent* event) {
-    if (event->type() == QEvent::PaletteChange) fill();
-    QTreeWidget::changeEvent(event);
 }
 
 }  // namespace hone

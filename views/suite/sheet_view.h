@@ -18,12 +18,15 @@ public:
 
 protected:
     void paintEvent(QPaintEvent* event) override;
-    void changeEvent(QEvent* event) override;
 
 private:
-    void fill();
+    class Line;
+
+    void sortLines();
 
     Sheet m_sheet;
+    /// Positions in the sheet, from the top.
+    std::vector<std::size_t> m_order;
     QString m_emptyText;
 };
 

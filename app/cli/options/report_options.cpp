@@ -71,9 +71,6 @@ void addReportOptions(CLI::App& command, ReportArguments& arguments) {
             ->excludes("--profile", "--filter");
     command.add_option("--threshold", arguments.threshold, "Pass smaller changes, such as 5%")
         ->type_name("PERCENT")
-        ->transform([](const std::string& text) {
-            return text.ends_with('%') ? text.substr(0, text.size() - 1) : text;
-        })
         ->needs(against);
     command
         .add_option("--repeats", arguments.repeats,

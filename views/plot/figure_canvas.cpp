@@ -26,6 +26,30 @@ QCPScatterStyle dotStyle(Tone tone, QColor colour) {
     return {QCPScatterStyle::ssCircle, QPen(Qt::NoPen), colour, tone == Tone::Best ? 8.0 : 6.0};
 }
 
+/// The time that Qt takes to fill a wide, smooth path grows with the square of how often it crosses
+/// a line of pixels. QCustomPlot's own cure, phFastPolylines, does not hold for exports.
+class PiecewiseGraph : public QCPGraph {
+public:
+    using QCPGraph::QCPGraph;
+
+protected:
+    void drawLinePlot(QCPPainter* painter, const QVector<QPointF>& points) const override {
+        // Dashes would start afresh with each piece.
+        if (painter->pen().style() != Qt::SolidLine) return QCPGraph::drawLinePlot(painter, points);
+        // Joints would show on a calm line, so only rising and falling ends a piece.
+        constexpr double mostPixels = 2000;
+        qsizetype first = 0;
+        double travel = 0;
+        for (qsizetype last = 1; last < points.size(); ++last) {
+            travel += std::abs(points[last].y() - points[last - 1].y());
+            if (travel < mostPixels && last + 1 < points.size()) continue;
+            QCPGraph::drawLinePlot(painter, points.mid(first, last - first + 1));
+            first = last;
+            travel = 0;
+        }
+    }
+};
+
 }  // namespace
 
 FigureCanvas::FigureCanvas() : m_rampKey(new RampKey(this)) {
@@ -194,7 +218,7 @@ void FigureCanvas::labelAxes() {
 
 void FigureCanvas::addSeries(const Series& series, bool inLegend) {
     const QColor colour = colourOf(series.tone, palette());
-    // The plot owns its items.
+    // The plot owns its items and graphs.
     new ShapesItem(this, series, colour);
 
     QVector<double> xs;
@@ -203,7 +227,7 @@ void FigureCanvas::addSeries(const Series& series, bool inLegend) {
         xs << mark.x;
         ys << mark.y;
     }
-    QCPGraph* graph = addGraph();
+    auto* graph = new PiecewiseGraph(xAxis, yAxis);
     graph->setName(QString::fromStdString(series.name));
     graph->setData(xs, ys, std::ranges::is_sorted(xs));
     graph->setAdaptiveSampling(false);

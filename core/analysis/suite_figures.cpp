@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <map>
+#include <set>
 
 #include "core/analysis/roofline.h"
 
@@ -84,6 +85,15 @@ void showAllMarks(Figure& figure) {
 
 }  // namespace
 
+std::vector<std::string> namesIn(const SuiteRun& run, std::string SuiteResult::*name) {
+    std::vector<std::string> names;
+    std::set<std::string_view> seen;
+    for (const SuiteResult& result : run.results) {
+        if (seen.insert(result.*name).second) names.push_back(result.*name);
+    }
+    return names;
+}
+
 Figure speedUpFigure(const SuiteReport& report) {
     if (report.lines.empty()) return figureOfNoRun();
     std::vector<LinesOfSeries> groups =
@@ -104,8 +114,10 @@ Figure speedUpFigure(const SuiteReport& report) {
         return withSizes ? kernelAtSize(line.result) : line.result.kernel;
     };
     std::vector<std::string>& names = figure.x.categories;
+    std::map<std::string, double> places;
     for (const SuiteLine& line : report.lines) {
-        if (std::ranges::count(names, categoryOf(line)) == 0) names.push_back(categoryOf(line));
+        const auto [place, isNew] = places.try_emplace(categoryOf(line), names.size());
+        if (isNew) names.push_back(place->first);
     }
     const auto means = meanSpeedUps(report.run, report.lines);
     const double width = 0.8 / static_cast<double>(groups.size());
@@ -117,9 +129,7 @@ Figure speedUpFigure(const SuiteReport& report) {
         Series bars{fmt::format("{}, mean {:.2f}", group.name, mean), Series::Shape::Area,
                     group.tone};
         for (const SuiteLine* line : group.lines) {
-            const double left =
-                static_cast<double>(std::ranges::find(names, categoryOf(*line)) - names.begin()) +
-                offset;
+            const double left = places[categoryOf(*line)] + offset;
             const Scale height{std::min(1.0, line->speedUp), std::max(1.0, line->speedUp)};
             bars.boxes.push_back(
                 {{{left, left + width}, height},

@@ -14,6 +14,9 @@ struct SuiteReport {
     std::vector<SuiteLine> lines = reportSuite(run, baseline);
 };
 
+/// The kernels, variants or devices of a run's results, in order of appearance.
+std::vector<std::string> namesIn(const SuiteRun& run, std::string SuiteResult::*name);
+
 /// A bar from 1 for each result but the baseline's own, on a logarithmic axis.
 Figure speedUpFigure(const SuiteReport& report);
 

@@ -13,12 +13,12 @@
 #include "core/analysis/power_figures.h"
 #include "core/analysis/profile_figures.h"
 #include "core/analysis/roofline.h"
+#include "core/analysis/run_ceilings.h"
 #include "core/analysis/samples.h"
 #include "core/analysis/scatter.h"
 #include "core/analysis/suite_figures.h"
 #include "core/analysis/timeline.h"
 #include "core/analysis/winner.h"
-#include "core/suite/ceilings.h"
 #include "core/trace/timeline/run_timeline.h"
 #include "core/trace/timeline/timeline_figure.h"
 
@@ -37,15 +37,8 @@ PlotChoice choiceOfColumns(std::string name, const Run& run, std::span<const Col
     return choice;
 }
 
-/// In the order of appearance.
 PlotChoice choiceOfResults(const SuiteReport* suite, std::string SuiteResult::*name) {
-    PlotChoice choice{"of"};
-    if (suite == nullptr) return choice;
-    for (const SuiteResult& result : suite->run.results) {
-        if (std::ranges::count(choice.values, result.*name) == 0)
-            choice.values.push_back(result.*name);
-    }
-    return choice;
+    return {"of", suite != nullptr ? namesIn(suite->run, name) : std::vector<std::string>()};
 }
 
 /// With no result selected, it is of the winner.
@@ -121,8 +114,7 @@ std::vector<Plot> plotsOfRun(const Dataset& results) {
         });
     plots.back().withoutValues = "This run measured no errors.";
     addPlain("roofline", "Roofline", [](const Dataset& data, const Viewport& area) {
-        const Run& own = data.table.run();
-        return rooflineFigure(data, area, knownCeilings(own.device, own.deviceName));
+        return rooflineFigure(data, area, ceilingsOfRun(data.database, data.table.run()));
     });
     addPlain("samples", "Samples", samplesOfCurrentOrWinner);
     addPlain("timeline", "Timeline", runTimelineFigure);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/analysis/run_ceilings.h"
 #include "core/search/pareto.h"
 #include "core/share/attachments.h"
 #include "core/share/git_commit.h"
@@ -59,6 +60,7 @@ Ledger::Ledger(Planner& planner, const std::filesystem::path& database, Run run,
     m_run.gitCommit = gitCommitOf(kernel.projectPath.parent_path(), files);
     m_recorder.begin(m_run, files, {kernel.timeout, kernel.compileTimeout});
     attachToRun(database, m_run.id, kernel, waitUntilStopped(*this, control));
+    keepCeilings(database, m_run, waitUntilStopped(*this, control));
     m_observer.started(m_run);
 }
 

@@ -3,7 +3,7 @@
 #include <QAction>
 
 #include "core/analysis/roofline.h"
-#include "core/suite/ceilings.h"
+#include "core/analysis/run_ceilings.h"
 
 namespace hone {
 
@@ -22,8 +22,7 @@ RooflineView::RooflineView(ShownRun& shown) : PlotView(shown, tr("Roofline")) {
 
 void RooflineView::reload() {
     setMaker([](const Dataset& results, const Viewport& area) {
-        const Run& run = results.table.run();
-        return rooflineFigure(results, area, knownCeilings(run.device, run.deviceName));
+        return rooflineFigure(results, area, ceilingsOfRun(results.database, results.table.run()));
     });
 }
 

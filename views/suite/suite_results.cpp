@@ -33,10 +33,7 @@ std::vector<KeptChoice::Entry> entriesOf(const std::vector<SuiteRun>& runs) {
 
 void addEach(std::vector<KeptChoice::Entry>& entries, const SuiteRun& run,
              std::string SuiteResult::*name) {
-    for (const SuiteResult& result : run.results) {
-        if (std::ranges::count(entries, result.*name, &KeptChoice::Entry::key) == 0)
-            entries.push_back({result.*name});
-    }
+    for (const std::string& each : namesIn(run, name)) entries.push_back({each});
 }
 
 }  // namespace

@@ -24,6 +24,7 @@ int devicesCommand(const DevicesArguments& arguments, bool json) {
                         {"name", device.name},
                         {"kind", kind},
                         {"memory_bytes", device.memoryBytes},
+                        {"max_block_size", device.maxBlockSize},
                         {"driver", device.driver},
                         {"compiler", device.compiler}});
         rows.push_back(

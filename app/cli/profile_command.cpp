@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <nlohmann/json.hpp>
 
 #include "app/cli/common.h"
@@ -16,6 +15,7 @@
 #include "core/profile/profile_export.h"
 #include "core/profile/profile_kernel.h"
 #include "core/profile/profile_store.h"
+#include "core/report/subject.h"
 #include "core/trace/timeline/timeline_store.h"
 
 namespace hone::cli {
@@ -36,11 +36,8 @@ std::filesystem::path databaseOfProfiles(const ProfileArguments& arguments) {
 std::optional<Profile> storedBaseline(const ProfileArguments& arguments,
                                       const std::filesystem::path& database) {
     if (arguments.against.size() != 1) return {};
-    const std::string& text = arguments.against.front();
-    std::int64_t id = 0;
-    const auto [end, fault] = std::from_chars(text.data(), text.data() + text.size(), id);
-    if (fault != std::errc{} || end != text.data() + text.size()) return {};
-    return loadProfile(database, id);
+    const std::optional<std::int64_t> id = numberIn(arguments.against.front());
+    return id ? std::optional(loadProfile(database, *id)) : std::nullopt;
 }
 
 Configuration baselineConfiguration(const Kernel& kernel, std::vector<std::string> settings,

@@ -8,6 +8,7 @@
 #include "app/cli/common.h"
 #include "core/measure/metric.h"
 #include "core/profile/breakdown.h"
+#include "core/profile/counters.h"
 
 namespace hone::cli {
 namespace {
@@ -55,11 +56,6 @@ std::string profileTitle(const Profile& profile) {
     return title;
 }
 
-double figureIn(const std::map<std::string, double>& figures, const std::string& name) {
-    const auto found = figures.find(name);
-    return found != figures.end() ? found->second : unknown;
-}
-
 std::string metricText(const Metric& metric, double value) {
     if (std::isnan(value)) return "-";
     return metric.unit == "ms" ? formatMilliseconds(value)
@@ -69,7 +65,7 @@ std::string metricText(const Metric& metric, double value) {
 std::string metricsSection(const Profile& profile) {
     ReportRows rows;
     for (const Metric& metric : builtinMetrics()) {
-        const double value = figureIn(profile.metrics, metric.name);
+        const double value = valueIn(profile.metrics, metric.name);
         if (!std::isnan(value)) rows.push_back({metric.label, metricText(metric, value)});
     }
     return reportSection("Metrics", rows, false);
@@ -139,8 +135,8 @@ std::string relativeChange(double before, double after) {
 std::string metricChanges(const Profile& before, const Profile& after) {
     ReportRows rows{{"", "before", "after", "change"}};
     for (const Metric& metric : builtinMetrics()) {
-        const double old = figureIn(before.metrics, metric.name);
-        const double now = figureIn(after.metrics, metric.name);
+        const double old = valueIn(before.metrics, metric.name);
+        const double now = valueIn(after.metrics, metric.name);
         if (std::isnan(old) && std::isnan(now)) continue;
         rows.push_back({metric.label, metricText(metric, old), metricText(metric, now),
                         relativeChange(old, now)});
@@ -152,7 +148,7 @@ std::string counterChanges(const Profile& before, const Profile& after) {
     constexpr double noise = 0.02;
     std::multimap<double, std::string, std::greater<>> furthestFirst;
     for (const auto& [name, old] : before.counters) {
-        const double now = figureIn(after.counters, name);
+        const double now = valueIn(after.counters, name);
         const double distance = std::abs(now - old) / std::max(std::abs(now), std::abs(old));
         if (distance > noise) furthestFirst.emplace(distance, name);
     }

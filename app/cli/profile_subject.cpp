@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "app/cli/common.h"
+#include "core/analysis/history.h"
 #include "core/analysis/winner.h"
 #include "core/remote/device_name.h"
 #include "core/remote/hosts.h"
@@ -32,8 +33,7 @@ Configuration inProject(const Kernel& kernel, const Run& run, const Configuratio
 
 std::optional<ProfileSubject> storedSubject(Kernel& kernel, const ProfileArguments& arguments,
                                             const std::filesystem::path& database) {
-    const Store store(database);
-    std::vector<Run> runs = store.runs();
+    std::vector<Run> runs = Store(database).runs();
     std::ranges::reverse(runs);
     for (const Run& run : runs) {
         const bool isElsewhere = !arguments.run && !arguments.result && !arguments.device.empty() &&
@@ -41,9 +41,7 @@ std::optional<ProfileSubject> storedSubject(Kernel& kernel, const ProfileArgumen
         if (run.kernel != kernel.name || run.id != arguments.run.value_or(run.id) || isElsewhere)
             continue;
         if (!arguments.run && !arguments.result && run.strategy == "imported") continue;
-        ResultTableBuilder builder(run);
-        store.forEachResult(run, [&](const Result& result) { builder.put(result); });
-        const ResultTable table = builder.snapshot();
+        const ResultTable table = loadResults(database, run);
         const std::optional<Row> row =
             arguments.result ? table.find(*arguments.result) : winnerOf(database, table);
         if (!row) continue;

@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <nlohmann/json.hpp>
 
 #include "app/cli/common.h"
@@ -10,10 +9,10 @@
 #include "app/cli/suite_tables.h"
 #include "core/base/files.h"
 #include "core/base/stopwatch.h"
+#include "core/report/subject.h"
 #include "core/suite/ceilings.h"
 #include "core/suite/compile_suite.h"
 #include "core/suite/suite_json.h"
-#include "core/suite/suite_store.h"
 #include "core/suite/winners.h"
 
 namespace hone::cli {
@@ -32,31 +31,6 @@ private:
     ProgressBar m_bar;
     Stopwatch m_clock;
 };
-
-SuiteRun storedRun(const std::filesystem::path& database, std::int64_t id) {
-    for (SuiteRun& run : readSuiteRuns(database)) {
-        if (run.id == id) return std::move(run);
-    }
-    throw InputError({database}, fmt::format("it has no suite run {}", id));
-}
-
-/// Each word is a run's number, a device or else a variant.
-SuiteBaseline readBaseline(const std::vector<std::string>& words,
-                           const std::filesystem::path& database) {
-    SuiteBaseline baseline;
-    for (const std::string& word : words) {
-        std::int64_t id = 0;
-        if (std::from_chars(word.data(), word.data() + word.size(), id).ptr ==
-            word.data() + word.size()) {
-            baseline.run = storedRun(database, id);
-        } else {
-            (apiOf(word) == "host" || word.find(':') != std::string::npos ? baseline.device
-                                                                          : baseline.variant) =
-                word;
-        }
-    }
-    return baseline;
-}
 
 void saveOwnWinners(std::span<const SuiteEntry> entries, const std::filesystem::path& database,
                     const std::filesystem::path& file) {
@@ -121,10 +95,10 @@ int suiteCommand(const SuiteArguments& given, bool json) {
     SuiteOptions& options = arguments.options;
     if (arguments.list) return printKernels(listSuite(arguments.selection.projects), json);
     if (options.database.empty()) options.database = defaultDatabase(arguments.selection);
-    SuiteBaseline baseline = readBaseline(arguments.baseline, options.database);
+    SuiteBaseline baseline = readSuiteBaseline(arguments.baseline, options.database);
     SuiteRun run;
     if (arguments.show) {
-        run = storedRun(options.database, *arguments.show);
+        run = storedSuiteRun(options.database, *arguments.show);
     } else {
         const std::vector<SuiteEntry> entries = loadSuite(arguments.selection);
         if (arguments.dryRun) return printPlan(entries, json);

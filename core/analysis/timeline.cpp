@@ -101,7 +101,9 @@ Figure timelineFigure(std::vector<Activity> activities, const Viewport& viewport
 Figure runTimelineFigure(const Dataset& data, const Viewport& viewport) {
     if (data.table.empty()) return timelineFigure({}, viewport);
     Figure figure = timelineFigure(Store(data.database).activities(data.table.run()), viewport);
-    if (data.baseline && !figure.series.empty()) {
+    if (figure.series.empty())
+        return {.emptyText = "This run has no timeline: it was imported, or all its results were reused."};
+    if (data.baseline) {
         const double end = data.baseline->table.run().seconds;
         Region& region = figure.region;
         figure.series.push_back(

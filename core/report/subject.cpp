@@ -10,6 +10,7 @@
 #include "core/analysis/profile_study.h"
 #include "core/analysis/suite_figures.h"
 #include "core/profile/profile_store.h"
+#include "core/share/labels.h"
 #include "core/store/store.h"
 #include "core/suite/suite_store.h"
 #include "core/trace/timeline/timeline_store.h"
@@ -54,7 +55,7 @@ std::int64_t lastId(const std::vector<Stored>& all) {
 
 /// 0 for none.
 std::int64_t newestOfKind(const std::filesystem::path& database, Kind kind) {
-    if (kind == Kind::Suite) return lastId(readSuiteRuns(database));
+    if (kind == Kind::Suite) return lastId(listSuiteRuns(database));
     if (kind == Kind::Profile) return lastId(listProfiles(database));
     if (kind == Kind::Timeline) return lastId(listTimelines(database));
     const Store store(database);
@@ -70,6 +71,25 @@ std::optional<std::int64_t> numberIn(const std::string& word) {
     std::int64_t number = 0;
     const auto [end, fault] = std::from_chars(word.data(), word.data() + word.size(), number);
     return fault == std::errc() && *end == '\0' ? std::optional(number) : std::nullopt;
+}
+
+SuiteBaseline readSuiteBaseline(std::span<const std::string> words,
+                                const std::filesystem::path& database) {
+    SuiteBaseline baseline;
+    for (const std::string& word : words) {
+        if (const std::optional<std::int64_t> id = numberIn(word)) {
+            baseline.run = storedSuiteRun(database, *id);
+        } else if (apiOf(word) == "host" || word.find(':') != std::string::npos) {
+            baseline.device = word;
+        } else {
+            baseline.variant = word;
+        }
+    }
+    return baseline;
+}
+
+SuiteRun storedSuiteRun(const std::filesystem::path& database, std::int64_t id) {
+    return numbered(readSuiteRuns(database), id, {database, Kind::Suite});
 }
 
 std::string_view nameOf(Kind kind) {
@@ -116,22 +136,16 @@ Dataset openRun(const Subject& subject) {
 
 std::shared_ptr<const SuiteReport> openSuite(const Subject& subject) {
     refuseWhatIsForRuns(subject);
-    const std::vector<SuiteRun> runs = readSuiteRuns(subject.database);
-    const SuiteRun& run = numbered(runs, subject.id, subject);
-    SuiteBaseline baseline = subject.baseline.empty() ? defaultBaseline(run) : SuiteBaseline();
-    for (const std::string& word : subject.baseline) {
-        if (const auto id = numberIn(word)) baseline.run = numbered(runs, *id, subject);
-    }
+    const SuiteRun run = storedSuiteRun(subject.database, subject.id);
+    const SuiteBaseline baseline = subject.baseline.empty()
+                                       ? defaultBaseline(run)
+                                       : readSuiteBaseline(subject.baseline, subject.database);
     const SuiteRun& over = baseline.run ? *baseline.run : run;
-    for (const std::string& word : subject.baseline) {
-        if (std::ranges::count(over.results, word, &SuiteResult::device) > 0) {
-            baseline.device = word;
-        } else if (std::ranges::count(over.results, word, &SuiteResult::variant) > 0) {
-            baseline.variant = word;
-        } else if (!numberIn(word)) {
+    for (const auto& [word, name] : {std::pair(baseline.device, &SuiteResult::device),
+                                     {baseline.variant, &SuiteResult::variant}}) {
+        if (word && std::ranges::count(over.results, *word, name) == 0)
             throw InputError(
-                fmt::format("suite run {} has no variant or device '{}'", over.id, word));
-        }
+                fmt::format("suite run {} has no variant or device '{}'", over.id, *word));
     }
     return std::make_shared<const SuiteReport>(SuiteReport{run, baseline});
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/report/plots.h"
+#include "core/suite/report.h"
 
 namespace hone {
 
@@ -21,6 +22,12 @@ struct Subject {
 
 /// Nothing unless the whole word is a whole number.
 std::optional<std::int64_t> numberIn(const std::string& word);
+
+/// Each word is the number of a suite run in the database, a device, or else a variant.
+SuiteBaseline readSuiteBaseline(std::span<const std::string> words,
+                                const std::filesystem::path& database);
+/// Throws InputError if the database has none with this number.
+SuiteRun storedSuiteRun(const std::filesystem::path& database, std::int64_t id);
 
 /// "run", "suite run", "profile" or "timeline".
 std::string_view nameOf(Subject::Kind kind);

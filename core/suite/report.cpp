@@ -10,16 +10,15 @@
 namespace hone {
 namespace {
 
-const SuiteResult* counterpart(const SuiteRun& run, const SuiteBaseline& baseline,
-                               const SuiteResult& result) {
-    const SuiteRun& source = baseline.run ? *baseline.run : run;
+/// `candidates` are the results of the same kernel in the baseline's run.
+const SuiteResult* counterpart(std::span<const SuiteResult* const> candidates,
+                               const SuiteBaseline& baseline, const SuiteResult& result) {
     const SuiteResult* found = nullptr;
-    for (const SuiteResult& other : source.results) {
+    for (const SuiteResult* candidate : candidates) {
+        const SuiteResult& other = *candidate;
         const bool sameSize = other.workload.size == result.workload.size ||
                               (std::isnan(other.workload.size) && std::isnan(result.workload.size));
-        if (other.kernel != result.kernel || !sameSize ||
-            (baseline.device && other.device != *baseline.device))
-            continue;
+        if (!sameSize || (baseline.device && other.device != *baseline.device)) continue;
         // The host has variants of its own, which stand for those of any other device.
         const bool anyVariant = !baseline.variant && apiOf(baseline.device.value_or("")) == "host";
         if (other.variant != baseline.variant.value_or(result.variant) && !anyVariant) continue;
@@ -47,6 +46,9 @@ std::string nameOf(const SuiteBaseline& baseline) {
 }
 
 std::vector<SuiteLine> reportSuite(const SuiteRun& run, const SuiteBaseline& baseline) {
+    std::map<std::string_view, std::vector<const SuiteResult*>> byKernel;
+    for (const SuiteResult& other : (baseline.run ? *baseline.run : run).results)
+        byKernel[other.kernel].push_back(&other);
     std::vector<SuiteLine> lines;
     for (const SuiteResult& result : run.results) {
         SuiteLine& line = lines.emplace_back(SuiteLine{result});
@@ -60,7 +62,7 @@ std::vector<SuiteLine> reportSuite(const SuiteRun& run, const SuiteBaseline& bas
             device != run.devices.end())
             line.ceilingShare =
                 1e3 * leastSeconds(device->ceilings, result.workload) / line.time.value;
-        if (const SuiteResult* other = counterpart(run, baseline, result);
+        if (const SuiteResult* other = counterpart(byKernel[result.kernel], baseline, result);
             other != nullptr && other->status == Status::Ok)
             line.speedUp = estimate(other->samples).value / line.time.value;
     }

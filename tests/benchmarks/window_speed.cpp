@@ -22,6 +22,7 @@
 #include "app/gui/main_window.h"
 #include "core/analysis/history.h"
 #include "core/analysis/ordering.h"
+#include "core/base/files.h"
 #include "core/base/stopwatch.h"
 #include "core/store/recorder.h"
 #include "core/store/store.h"
@@ -248,7 +249,8 @@ void trigger(const MainWindow& window, const QString& text) {
 
 void measureRealRun(MainWindow& window, const std::filesystem::path& folder) {
     remove_all(folder / "stencil");
-    window.open(copyExample(":/examples/stencil/stencil-opencl.hone.toml", folder));
+    window.open(
+        copyExample(resourceFolder() / "examples/stencil/stencil-opencl.hone.toml", folder));
     settle(500);
     Stalls stalls;
     QTimer::singleShot(0, &window, [&] { trigger(window, "Run"); });

@@ -58,8 +58,13 @@ target_link_libraries(every_feature PRIVATE hone_benchmark_support)
 hone_compile_by_folder(hone_benchmark_support every_feature)
 add_dependencies(every_feature hone)
 
-add_executable(proposal_cost benchmarks/proposal_cost.cpp)
-target_link_libraries(proposal_cost PRIVATE hone_core)
+foreach(name compare_truth proposal_cost remote_scaling)
+    add_executable(${name} benchmarks/${name}.cpp)
+    target_link_libraries(${name} PRIVATE hone_core)
+endforeach()
+add_dependencies(compare_truth hone)
+add_dependencies(remote_scaling hone amd_double)
+target_compile_definitions(remote_scaling PRIVATE HONE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 # For benchmarks/timing_truth.py. Not every toolkit has CUPTI.
 find_path(CUPTI_HEADERS cupti.h HINTS ${HONE_CUDA_ROOT} PATH_SUFFIXES include extras/CUPTI/include)

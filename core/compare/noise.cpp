@@ -7,7 +7,7 @@
 namespace hone {
 namespace {
 
-// These three were fitted to separate runs on an H100, by tests/benchmarks/compare_truth.py. Each
+// These three were fitted to separate runs on an H100, by tests/benchmarks/compare_truth.cpp. Each
 // process meets another step of the clock, and gets other pages for its code and data.
 constexpr double leastDrift = 0.013;
 constexpr double launchDriftMilliseconds = 0.0005;

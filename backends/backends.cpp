@@ -62,7 +62,7 @@ DeviceInfo findDevice(const std::string& id, Language language, bool compileOnly
     std::vector<std::string> ids;
     for (const DeviceInfo& device : own.devices) ids.push_back(device.id);
     const std::string_view kind = labelOf(language);
-    if (compileOnly && !id.empty() && id.find(':') == std::string::npos) {
+    if (ids.empty() && compileOnly && !id.empty() && id.find(':') == std::string::npos) {
         throw InputError(fmt::format("{} kernels cannot be compiled for '{}'", kind, id));
     }
     if (ids.empty()) {

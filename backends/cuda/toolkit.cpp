@@ -88,12 +88,14 @@ int majorVersionOf(const DeviceInfo& device) {
     return numberAfter(namePrefix, device.compiler);
 }
 
+bool suits(const path& toolkit, const DeviceInfo& device) {
+    const int version = headerVersionOf(toolkit);
+    return version == 0 || version == majorVersionOf(device);
+}
+
 std::vector<path> toolkitsFor(const DeviceInfo& device) {
     std::vector<path> toolkits = cudaFolders();
-    std::erase_if(toolkits, [&](const path& toolkit) {
-        const int version = headerVersionOf(toolkit);
-        return version != 0 && version != majorVersionOf(device);
-    });
+    std::erase_if(toolkits, [&](const path& toolkit) { return !suits(toolkit, device); });
     return toolkits;
 }
 

@@ -31,7 +31,9 @@ Nvrtc findNvrtc(int newestMajor, std::string_view target = "");
 
 /// Of the NVRTC that compiles for it.
 int majorVersionOf(const DeviceInfo& device);
-/// cudaFolders(), without those whose headers are of another major version than that.
+/// Unless its headers are of another major version than that.
+bool suits(const std::filesystem::path& toolkit, const DeviceInfo& device);
+/// Those of cudaFolders() that suit it.
 std::vector<std::filesystem::path> toolkitsFor(const DeviceInfo& device);
 /// The folders of headers that go with an NVRTC; none where they aren't installed.
 std::vector<std::filesystem::path> headersFor(const Nvrtc& nvrtc, const DeviceInfo& device);

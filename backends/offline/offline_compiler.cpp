@@ -34,9 +34,12 @@ const Vendor* vendorOf(Api api) {
 
 /// Empty where it isn't installed.
 std::filesystem::path locate(const Vendor& vendor, const DeviceInfo& device) {
+    if (device.api != Api::Cuda) return findToolkitProgram(vendor.program, rocmFolders());
     // A driver cannot load the code of a later major version.
-    return findToolkitProgram(vendor.program,
-                              device.api == Api::Cuda ? cuda::toolkitsFor(device) : rocmFolders());
+    std::filesystem::path found = findToolkitProgram(vendor.program, cuda::toolkitsFor(device));
+    if (!found.empty() && !cuda::suits(canonical(found).parent_path().parent_path(), device))
+        found.clear();
+    return found;
 }
 
 std::vector<Built> refusal(std::span<const Build> builds, const std::string& cause) {

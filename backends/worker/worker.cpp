@@ -71,7 +71,7 @@ void runTrials(Channel& supervisor, const DeviceInfo& info, bool allowClockChang
         try {
             if (turns.take(trial.knobs, [&] { measurement = runner.run(trial); }))
                 measurement.notes.emplace_back(
-                    "Another Hone is using this device. The two take turns, so both are slower.");
+                    "Another run is using this hardware. The two take turns, so both take longer.");
         } catch (const LaunchRefused& refusal) {
             measurement = {.status = Status::LaunchError, .message = refusal.what()};
         }

@@ -50,17 +50,17 @@ std::string withGuards(const std::string& source, Names& names) {
 
 /// A plain version of a kernel often stands beside the one worth tuning.
 bool soundsPlain(const std::string& kernel) {
-    const std::string name = lowerCase(kernel);
+    const std::string name = "_" + lowerCase(kernel);
     return std::ranges::any_of(
-        std::array{"naive", "reference", "plain", "_ref", "init"},
+        std::array{"naive", "reference", "plain", "_ref", "_init", ":init"},
         [&](const char* mark) { return name.find(mark) != std::string::npos; });
 }
 
 Guess guessLaunches(const KernelFile& file, const Names& kernels, Names& fixedMacros) {
     std::vector<Guess> launches;
     for (const std::string& kernel : kernels) {
-        launches.push_back(file.startGuess(kernel, fixedMacros));
-        if (launches.size() > 1) launches.back().suffix = fmt::format("_{}", launches.size());
+        launches.push_back(file.startGuess(
+            kernel, launches.empty() ? "" : fmt::format("_{}", launches.size() + 1), fixedMacros));
     }
     shareSizes(launches);
     for (Guess& launch : launches) {

@@ -34,11 +34,11 @@ std::vector<double> readingsOf(std::string_view written) {
 std::optional<std::size_t> columnOf(const Parameter& parameter,
                                     std::span<const Parameter> parameters, const CsvRows& rows) {
     const std::optional<std::size_t> column = rows.find(parameter.name);
-    // The parameters n and N cannot share one.
+    // The parameters n and N cannot share one, and one that needs none takes no other's.
+    const auto lowerName = [](const Parameter& each) { return lowerCase(each.name); };
     if (column && (rows.header()[*column] == parameter.name ||
-                   std::ranges::count(parameters, lowerCase(parameter.name), [](const auto& other) {
-                       return lowerCase(other.name);
-                   }) == 1))
+                   (parameter.values.size() > 1 &&
+                    std::ranges::count(parameters, lowerName(parameter), lowerName) == 1)))
         return column;
     if (parameter.values.size() == 1) return std::nullopt;
     throw InputError(rows.location(), fmt::format("the header has no column '{}'", parameter.name));
@@ -107,9 +107,11 @@ std::vector<Configuration> readConfigurations(std::string_view text,
                                               const std::string& file) {
     if (text.find('\0') != std::string_view::npos)
         throw InputError({file}, "it is not UTF-8 text; save it as CSV in UTF-8");
-    const auto chosen = std::ranges::find_if(
-        parameters, [](const Parameter& parameter) { return parameter.values.size() > 1; });
-    CsvRows rows(file, text, {}, chosen != parameters.end() ? chosen->name : "");
+    std::vector<std::string> needed;
+    for (const Parameter& parameter : parameters) {
+        if (parameter.values.size() > 1) needed.push_back(parameter.name);
+    }
+    CsvRows rows(file, text, {}, needed);
     std::vector<std::optional<std::size_t>> columns;
     for (const Parameter& parameter : parameters) {
         if (!rows.header().empty()) columns.push_back(columnOf(parameter, parameters, rows));

@@ -13,22 +13,38 @@ constexpr std::size_t longestCsvRow = std::size_t{16} << 20;
 constexpr std::size_t mostCsvColumns = 65'536;
 constexpr int mostTitleRows = 20;
 
+/// The commonest outside quotes. Where it isn't the separator, a comma is written unquoted, and so
+/// loses a tie.
+char separatorOf(std::string_view header) {
+    std::string unquoted;
+    for (bool quoted = false; const char letter : header) {
+        quoted ^= letter == '"';
+        if (!quoted) unquoted += letter;
+    }
+    const auto count = [&](char letter) { return std::ranges::count(unquoted, letter); };
+    const char commonest = std::ranges::max({';', '\t', ','}, {}, count);
+    return count(commonest) > 0 ? commonest : ',';
+}
+
 }  // namespace
 
 CsvRows::CsvRows(std::string file, std::string_view text, NextBlock nextBlock,
-                 std::string_view knownColumn)
+                 const std::vector<std::string>& knownColumns)
     : m_location{std::move(file)}, m_nextBlock(std::move(nextBlock)), m_rest(text) {
     if (m_rest.starts_with("\xEF\xBB\xBF")) m_rest.remove_prefix(3);
     const std::size_t afterReturns = text.find_first_not_of('\r', text.find_first_of("\r\n"));
     if (afterReturns != std::string_view::npos && text[afterReturns] != '\n') m_lineEnd = '\r';
-    if (!readHeader() || knownColumn.empty()) return;
-    const auto first = std::pair(m_header, m_location);
-    for (int titles = 0; !find(knownColumn); ++titles) {
-        if (titles < mostTitleRows && readHeader()) continue;
-        // The caller will miss that column, and say so of the row that was meant to have it.
-        std::tie(m_header, m_location) = first;
-        break;
+    const auto isThere = [&](const std::string& name) { return find(name).has_value(); };
+    std::ptrdiff_t most = -1;
+    std::pair<std::vector<std::string>, Location> likeliest({}, m_location);
+    for (int titles = 0; titles <= mostTitleRows && readHeader(); ++titles) {
+        const std::ptrdiff_t found = std::ranges::count_if(knownColumns, isThere);
+        if (found == std::ssize(knownColumns)) return;
+        if (found > most) likeliest = {m_header, m_location};
+        most = std::max(most, found);
     }
+    // The caller will miss a column, and say so of the row that was meant to have it.
+    std::tie(m_header, m_location) = likeliest;
 }
 
 bool CsvRows::readHeader() {
@@ -71,11 +87,7 @@ bool CsvRows::readRow() {
         m_text.clear();
         m_location.line = m_lines + 1;
         if (!appendLine()) return false;
-        if (m_header.empty()) {
-            // Names hold none of these, so the first one separates them.
-            const std::size_t first = m_text.find_first_of(",;\t");
-            m_separator = first != std::string::npos ? m_text[first] : ',';
-        }
+        if (m_header.empty()) m_separator = separatorOf(m_text);
         splitRow();
         for (std::size_t at = 0; at < m_cells.size(); ++at) {
             if (!field(at).empty()) return true;

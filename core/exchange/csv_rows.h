@@ -18,9 +18,9 @@ public:
     using NextBlock = std::function<std::string_view()>;
 
     /// Reads up to the header: the first row that holds anything or, past a title, the first with
-    /// the column `knownColumn`.
+    /// all the `knownColumns`.
     CsvRows(std::string file, std::string_view text, NextBlock nextBlock = {},
-            std::string_view knownColumn = {});
+            const std::vector<std::string>& knownColumns = {});
 
     /// Trimmed. Empty where the text has none.
     [[nodiscard]] const std::vector<std::string>& header() const { return m_header; }

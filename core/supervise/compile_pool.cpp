@@ -22,8 +22,12 @@ constexpr Seconds thawInterval{0.5};
 
 /// A compiler whose own child is killed, such as for want of memory, reports a plain error.
 bool blamesSignal(const Built& built) {
-    const std::string log = lowerCase(built.log);
-    return log.find("killed") != std::string::npos || log.find(" signal ") != std::string::npos;
+    return std::ranges::any_of(
+        std::array{"signal terminated program", "terminated with signal", "died due to signal",
+                   "unable to execute command", "Killed\n"},
+        [log = built.log + "\n"](const char* words) {
+            return log.find(words) != std::string::npos;
+        });
 }
 
 }  // namespace

@@ -14,7 +14,8 @@ constexpr const char* onBoth = "tune p.hone.toml --json --device hip:0 --device 
 
 }  // namespace
 
-TEST_CASE("two devices run the same job at once, and when one dies the other finishes") {
+TEST_CASE("two devices run the same job at once, and when one dies the other finishes",
+          "[shared]") {
     if (!hasHiprtc()) return;
     AmdDouble amd(2);
     amd.setLaunchMilliseconds(5);
@@ -33,7 +34,7 @@ TEST_CASE("two devices run the same job at once, and when one dies the other fin
     CHECK(devices[1]["error"].is_string());
 }
 
-TEST_CASE("identical devices share a search, and a death costs no result") {
+TEST_CASE("identical devices share a search, and a death costs no result", "[shared]") {
     if (!hasHiprtc()) return;
     const int victim = GENERATE(0, 1);
     AmdDouble amd(2);
@@ -83,7 +84,7 @@ TEST_CASE("a device that dies leaves its part of a shared suite to the other", "
     CHECK(output.json().size() == 4);
 }
 
-TEST_CASE("a shared vote still finds the odd one out") {
+TEST_CASE("a shared vote still finds the odd one out", "[shared]") {
     Sandbox sandbox;
     sandbox.writeProject(
         "cl", "__kernel void k(__global int* y) { y[get_global_id(0)] = get_global_id(0) + odd; }",

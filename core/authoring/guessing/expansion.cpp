@@ -152,8 +152,14 @@ private:
                 }
                 at = closerOf(tokens, at + 1);
             }
+            Tokens body = substitute(macro->second, arguments);
+            // It may end in the name of a macro whose arguments come after it.
+            if (!body.empty() && m_macros.contains(body.back()) && tokenAt(tokens, at + 1) == "(") {
+                const std::size_t closer = std::min(closerOf(tokens, at + 1), tokens.size() - 1);
+                while (at < closer) body.push_back(tokens[++at]);
+            }
             m_open.insert(macro->first);
-            expand(substitute(macro->second, arguments), into);
+            expand(body, into);
             m_open.erase(macro->first);
         }
     }

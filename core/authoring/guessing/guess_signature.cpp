@@ -41,7 +41,7 @@ void readTemplate(Guess& guess) {
                         .value = given.value_or(0),
                         .inCondition = isFlag,
                         .inCode = !isFlag});
-        quantity.name = guess.unusedName("template_" + parameter.name);
+        quantity.name = guess.unusedName("template_" + parameter.name + guess.suffix);
         quantity.origin = Quantity::Origin::Template;
         guess.input.known[parameter.name] = Polynomial::symbol(quantity.name);
         arguments.push_back(quantity.name);

@@ -154,7 +154,8 @@ bool KernelFile::steersOnlyOthers(const Guess& guess, const Quantity& macro) con
     return changesOthers;
 }
 
-Guess KernelFile::startGuess(const std::string& kernel, Names& fixedMacros) const {
+Guess KernelFile::startGuess(const std::string& kernel, const std::string& suffix,
+                             Names& fixedMacros) const {
     const auto& functions = m_start.declared.functions;
     const auto chosen = std::ranges::find_if(functions, [&](const DeclaredFunction& function) {
         return function.isKernel && (kernel == function.qualifiedName || kernel == function.name);
@@ -165,6 +166,7 @@ Guess KernelFile::startGuess(const std::string& kernel, Names& fixedMacros) cons
     }
     Guess guess = m_start;
     guess.kernel = *chosen;
+    guess.suffix = suffix;
     readSignature(guess);
 
     // Macros of other kernels are not tuned, and are only defined where the file needs that.

@@ -21,7 +21,7 @@ public:
 
     /// A guess that has read the kernel's signature. Adds to `fixedMacros` those that could be
     /// tuned if they were guarded. Throws InputError.
-    [[nodiscard]] Guess startGuess(const std::string& kernel,
+    [[nodiscard]] Guess startGuess(const std::string& kernel, const std::string& suffix,
                                    std::vector<std::string>& fixedMacros) const;
 
 private:

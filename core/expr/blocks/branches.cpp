@@ -49,7 +49,8 @@ Step<T> replacing(const Formula& left, bool whereTruthIs, const Formula& right) 
 
 Formula shortCircuit(const Formula& left, bool goesOnIf, const Formula& right) {
     const Type type = std::max(left.type(), right.type());
-    const Formula::Traits traits = left.traits() | right.traits();
+    Formula::Traits traits = left.traits() | right.traits();
+    traits.reads = left.traits().reads;
     if (type == Type::Float) return {replacing<double>(left, goesOnIf, right), traits};
     return {replacing<Integer>(left, goesOnIf, right), traits, type};
 }
@@ -58,7 +59,9 @@ Formula shortCircuit(const Formula& left, bool goesOnIf, const Formula& right) {
 
 Formula choose(const Formula& condition, const Formula& ifTrue, const Formula& ifFalse) {
     const Type type = std::max(ifTrue.type(), ifFalse.type());
-    const Formula::Traits traits = condition.traits() | ifTrue.traits() | ifFalse.traits();
+    Formula::Traits traits = condition.traits() | ifTrue.traits() | ifFalse.traits();
+    // The dearer branch may be for a few elements only.
+    traits.reads -= std::max(ifTrue.traits().reads, ifFalse.traits().reads);
     if (type == Type::Float) return {choosing<double>(truthOf(condition), ifTrue, ifFalse), traits};
     return {choosing<Integer>(truthOf(condition), ifTrue, ifFalse), traits, type};
 }

@@ -4,9 +4,10 @@
 
 namespace hone::att {
 
-CsvTable::CsvTable(const std::shared_ptr<TraceFile>& file, std::string_view knownColumn)
+CsvTable::CsvTable(const std::shared_ptr<TraceFile>& file,
+                   const std::vector<std::string>& knownColumns)
     : CsvRows(
-          file->path(), file->block(), [file] { return file->nextBlock(); }, knownColumn) {
+          file->path(), file->block(), [file] { return file->nextBlock(); }, knownColumns) {
     if (header().empty()) throw InputError({file->path()}, "this file is empty");
 }
 

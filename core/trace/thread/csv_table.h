@@ -8,15 +8,16 @@ namespace hone::att {
 /// A file with one of rocprofv3's tables, whose columns are all known.
 class CsvTable : public CsvRows {
 public:
-    explicit CsvTable(const std::filesystem::path& file, std::string_view knownColumn = {})
-        : CsvTable(std::make_shared<TraceFile>(file), knownColumn) {}
+    explicit CsvTable(const std::filesystem::path& file,
+                      const std::vector<std::string>& knownColumns = {})
+        : CsvTable(std::make_shared<TraceFile>(file), knownColumns) {}
 
     /// Throws InputError where it is missing.
     [[nodiscard]] std::size_t column(std::string_view name) const;
     [[nodiscard]] std::string text(std::size_t column) const { return std::string(field(column)); }
 
 private:
-    CsvTable(const std::shared_ptr<TraceFile>& file, std::string_view knownColumn);
+    CsvTable(const std::shared_ptr<TraceFile>& file, const std::vector<std::string>& knownColumns);
 };
 
 }  // namespace hone::att

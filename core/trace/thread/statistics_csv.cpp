@@ -39,7 +39,7 @@ bool isStatisticsCsv(const std::filesystem::path& file) {
 }
 
 Profile readStatisticsCsv(const std::filesystem::path& file) {
-    CsvTable table(file, "CodeObj");
+    CsvTable table(file, {"CodeObj"});
     const std::size_t codeObject = table.column("CodeObj");
     const std::size_t address = table.column("Vaddr");
     const std::size_t text = table.column("Instruction");

@@ -15,8 +15,8 @@ constexpr std::size_t noColumn = SIZE_MAX;
 class TraceRows : public CsvRows {
 public:
     explicit TraceRows(TraceFile& file)
-        : CsvRows(
-              file.path(), file.block(), [&file] { return file.nextBlock(); }, "Start_Timestamp") {}
+        : CsvRows(file.path(), file.block(), [&file] { return file.nextBlock(); },
+                  {"Start_Timestamp"}) {}
 
     /// The first of these that the header has.
     [[nodiscard]] std::size_t column(std::initializer_list<std::string_view> names) const {

@@ -311,3 +311,21 @@ TEST_CASE_METHOD(Proposing, "a source cut off anywhere gives a project or an Inp
     }
     CHECK(proposed > 0);
 }
+
+TEST_CASE("a set-up kernel is passed over, but not one that merely has its letters") {
+    Proposing proposing;
+    CHECK_THAT(proposing.propose("k.cu", R"(#define BOUNDS(threads) __launch_bounds__(threads)
+#define ALIAS BOUNDS
+__global__ void init_field(float* y) { y[threadIdx.x] = 0; }
+__global__ void ALIAS(256) finite_difference(float* y) { y[threadIdx.x] += 1; })"),
+               Contains("[kernel.finite_difference]"));
+}
+
+TEST_CASE("each launch of a sequence has template parameters of its own") {
+    Proposing proposing;
+    CHECK_THAT(proposing.propose("k.cu", R"(
+template <int N> __global__ void a(float* y) { y[blockIdx.x * N + threadIdx.x] = 1; }
+template <int N> __global__ void b(float* y) { y[blockIdx.x * N + threadIdx.x] += 1; })",
+                                 false, "a,b"),
+               Contains("a<template_N>") && Contains("b<template_N_2>"));
+}

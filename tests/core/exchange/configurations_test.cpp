@@ -22,6 +22,8 @@ TEST_CASE("a list of configurations reads the same however it was saved") {
                                       "\xEF\xBB\xBF"
                                       "tile;scale\r\n1;0,5\r\n2.048;1,125\r\n;\r\n",
                                       "sep=;\nMy favourites\n\nScale;tile\n0,50;1,0\n1,125;2048\n",
+                                      "Scale\ntile,scale\n1,0.5\n2048,1.125\n",
+                                      "Time (ms, median);tile;scale\n9;1;0,5\n8;2048;1,125\n",
                                       "tile, SCALE ,TILE\n1,.5,7\n\"2,048\",1.125,7");
     CHECK(listedIn(text) == Listed{{0, 0, 0}, {2, 1, 0}});
 }

@@ -84,6 +84,7 @@ TEST_CASE("what would take hours is refused at once") {
                       Contains("e+15 steps"));
     CHECK_THROWS_WITH(over("sum(x[0] * j * k for j in range(10**8) for k in range(10**8))"),
                       Contains("the limit is 1e+14"));
+    CHECK_NOTHROW(elements("sum(i + j for j in range(10**10)) if i < 0 else 1", 100'000));
 }
 
 TEST_CASE("whole buffers reduce to one value") {

@@ -14,8 +14,10 @@ namespace hone {
 std::vector<std::string> allocatedPlaces(const Control& control) {
     const char* list = std::getenv("SLURM_JOB_NODELIST");
     if (list == nullptr || *list == '\0') return {};
-    const CommandOutput nodes = runProgram(
-        {{"scontrol", "show", "hostnames"}, {}, Seconds(60), [&] { return control.stopped(); }});
+    const CommandOutput nodes =
+        runProgram({{"scontrol", "show", "hostnames", list}, {}, Seconds(60), [&] {
+                        return control.stopped();
+                    }});
     if (!nodes.failure.empty())
         throw Error("Slurm's scontrol failed: " + (nodes.err.empty() ? nodes.failure : nodes.err));
     std::vector<std::string> places;

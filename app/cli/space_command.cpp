@@ -70,7 +70,8 @@ void printLaunches(const Kernel& kernel, const Space& space) {
 int spaceCommand(const SpaceArguments& arguments, bool json) {
     const auto& [project, list] = arguments;
     // Published T1 files are often dependable only for their space.
-    const Kernel kernel = openKernel(project, project.file.ends_with(".json") && !(list && json));
+    const Kernel kernel =
+        openKernel(project, lowerCase(project.file).ends_with(".json") && !(list && json));
     const Space space(kernel.parameters, kernel.constraints, kernel.constants);
     if (json) {
         fmt::print(R"({{"cartesian":{},"valid":{},"exact":{})",

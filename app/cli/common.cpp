@@ -109,7 +109,8 @@ std::string formatTable(const std::vector<std::vector<std::string>>& rows) {
         for (std::size_t at = 0; at < row.size(); ++at) {
             table += "  ";
             std::ranges::replace_copy_if(
-                row[at], std::back_inserter(table), [](unsigned char byte) { return byte < ' '; }, ' ');
+                row[at], std::back_inserter(table), [](unsigned char byte) { return byte < ' '; },
+                ' ');
             table.append(widths[at] - widthOf(row[at]), ' ');
         }
         table.erase(table.find_last_not_of(' ') + 1);

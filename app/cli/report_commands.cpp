@@ -86,7 +86,8 @@ hone::Report comparisonReport(const ReportArguments& arguments) {
         throw InputError("a comparison takes one number of a base run");
     if (arguments.repeats > 1 && (base.run || latest.run))
         throw InputError("--repeats is for the latest runs, and not for numbered ones");
-    return reportOnComparison(base, latest, {parseThreshold(arguments.threshold), arguments.repeats});
+    return reportOnComparison(base, latest,
+                              {parseThreshold(arguments.threshold), arguments.repeats});
 }
 
 }  // namespace

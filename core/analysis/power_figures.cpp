@@ -191,7 +191,8 @@ std::vector<Figure> powerFigures(const PowerLog& log, const Dataset& data,
     if (log.readings.empty()) {
         return {{.emptyText = data.table.empty()
                                   ? "Power, clocks and temperature appear here as a run goes on."
-                                  : "This run has no readings: it was imported, its device has no sensors that Hone "
+                                  : "This run has no readings: it was imported, its device has no "
+                                    "sensors that Hone "
                                     "could read, or all its results were reused."}};
     }
     Scale span{0, 1e-3};

@@ -23,11 +23,12 @@ std::optional<Ceilings> ceilingsOfRun(const std::filesystem::path& database, con
     if (auto known = knownCeilings(run.device, run.deviceName); known || !exists(database))
         return known;
     const std::shared_ptr<sqlite3> reader = sql::open(database, sql::Mode::Read);
-    sql::Query row(reader.get(),
-                   "SELECT device, ceilings, started FROM run_ceilings JOIN runs ON id = run "
-                   "WHERE device_name = ?1 UNION ALL "
-                   "SELECT device, ceilings, started FROM suite_devices JOIN suite_runs ON id = run "
-                   "WHERE name = ?1 ORDER BY started DESC");
+    sql::Query row(
+        reader.get(),
+        "SELECT device, ceilings, started FROM run_ceilings JOIN runs ON id = run "
+        "WHERE device_name = ?1 UNION ALL "
+        "SELECT device, ceilings, started FROM suite_devices JOIN suite_runs ON id = run "
+        "WHERE name = ?1 ORDER BY started DESC");
     for (row.with(run.deviceName); row.next();) {
         const Ceilings stored = ceilingsFromJson(Json::parse(row.view(1), nullptr, false));
         if (apiOf(row.text(0)) == apiOf(run.device) && stored.memoryBytesPerSecond > 0)

@@ -102,7 +102,8 @@ Figure runTimelineFigure(const Dataset& data, const Viewport& viewport) {
     if (data.table.empty()) return timelineFigure({}, viewport);
     Figure figure = timelineFigure(Store(data.database).activities(data.table.run()), viewport);
     if (figure.series.empty())
-        return {.emptyText = "This run has no timeline: it was imported, or all its results were reused."};
+        return {.emptyText =
+                    "This run has no timeline: it was imported, or all its results were reused."};
     if (data.baseline) {
         const double end = data.baseline->table.run().seconds;
         Region& region = figure.region;

@@ -18,7 +18,8 @@ bool goesBefore(const Sheet::Cell& one, const Sheet::Cell& other, bool descendin
 }
 
 Qt::Alignment alignmentIn(const Sheet& sheet, int column) {
-    return Qt::AlignVCenter | (sheet.lines.front().at(column).number ? Qt::AlignRight : Qt::AlignLeft);
+    return Qt::AlignVCenter |
+           (sheet.lines.front().at(column).number ? Qt::AlignRight : Qt::AlignLeft);
 }
 
 }  // namespace
@@ -93,7 +94,8 @@ void SheetView::sortLines() {
         column >= 0 && column < std::ssize(m_sheet.headings)) {
         const bool descending = header()->sortIndicatorOrder() == Qt::DescendingOrder;
         std::ranges::stable_sort(m_order, [&](std::size_t one, std::size_t other) {
-            return goesBefore(m_sheet.lines[one].at(column), m_sheet.lines[other].at(column), descending);
+            return goesBefore(m_sheet.lines[one].at(column), m_sheet.lines[other].at(column),
+                              descending);
         });
     }
     viewport()->update();

@@ -26,7 +26,8 @@ void addProbes(CLI::App& command, ProjectArguments& project) {
 
 void addInitOptions(CLI::App& command, InitArguments& init) {
     command.add_option("kernel_file", init.source, "A .cu, .hip, .cl or .kernel file")->required();
-    command.add_option("--entry", init.entry, "Which of its kernels; several between commas are launched in turn");
+    command.add_option("--entry", init.entry,
+                       "Which of its kernels; several between commas are launched in turn");
     command.add_option("-o,--output", init.output, "NAME.hone.toml beside it by default");
     command.add_flag("--guard", init.guard,
                      "Edit the file: put #ifndef around each #define that is worth tuning");

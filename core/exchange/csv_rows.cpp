@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <climits>
 
 namespace hone {
@@ -22,7 +23,7 @@ char separatorOf(std::string_view header) {
         if (!quoted) unquoted += letter;
     }
     const auto count = [&](char letter) { return std::ranges::count(unquoted, letter); };
-    const char commonest = std::ranges::max({';', '\t', ','}, {}, count);
+    const char commonest = std::ranges::max(std::array{';', '\t', ','}, {}, count);
     return count(commonest) > 0 ? commonest : ',';
 }
 

@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <csignal>
 
 #include "core/exchange/csv.h"
+#include "core/exchange/number_text.h"
 #include "core/remote/allocation.h"
 #include "core/space/space.h"
 
@@ -75,10 +75,10 @@ std::vector<std::string> slurmDevices(Language language) {
 }
 
 double parseThreshold(const std::string& text) {
-    const char* end = text.data() + text.size() - (text.ends_with('%') ? 1 : 0);
-    double percent = NAN;
-    if (std::from_chars(text.data(), end, percent).ptr != end || !std::isfinite(percent) ||
-        percent < 0)
+    const double percent =
+        numberFromText<double>(text.substr(0, text.size() - (text.ends_with('%') ? 1 : 0)))
+            .value_or(NAN);
+    if (!std::isfinite(percent) || percent < 0)
         throw InputError(fmt::format("--threshold takes a percentage such as 5%, not '{}'", text));
     return percent / 100;
 }

@@ -36,13 +36,6 @@ std::vector<std::string> programEnvironment() {
     return settings;
 }
 
-/// Ends with a null, as exec() needs.
-std::vector<char*> pointersTo(std::vector<std::string>& texts) {
-    std::vector<char*> pointers(texts.size() + 1);
-    std::ranges::transform(texts, pointers.begin(), [](std::string& text) { return text.data(); });
-    return pointers;
-}
-
 /// In a new process, so it calls only what is safe there. Returns errno if it fails.
 int becomeProgram(const Command& command, char* const* words, char* const* settings,
                   const std::array<Descriptor, 2>& outputs, pid_t parent) {
@@ -89,6 +82,12 @@ bool hasEnded(pid_t pid) {
 }
 
 }  // namespace
+
+std::vector<char*> pointersTo(std::vector<std::string>& texts) {
+    std::vector<char*> pointers(texts.size() + 1);
+    std::ranges::transform(texts, pointers.begin(), [](std::string& text) { return text.data(); });
+    return pointers;
+}
 
 std::filesystem::path findProgram(const std::string& name,
                                   std::vector<std::filesystem::path> folders) {

@@ -36,6 +36,9 @@ CommandOutput runProgram(const Command& command);
 std::filesystem::path findProgram(const std::string& name,
                                   std::vector<std::filesystem::path> folders = {});
 
+/// Ends with a null, as exec() needs.
+std::vector<char*> pointersTo(std::vector<std::string>& texts);
+
 /// "exit status 1" or "segmentation fault", from a status of waitpid().
 std::string describeExit(int status);
 

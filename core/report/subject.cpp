@@ -2,13 +2,12 @@
 
 #include <fmt/core.h>
 
-#include <charconv>
-
 #include "core/analysis/baseline.h"
 #include "core/analysis/filter.h"
 #include "core/analysis/history.h"
 #include "core/analysis/profile_study.h"
 #include "core/analysis/suite_figures.h"
+#include "core/exchange/number_text.h"
 #include "core/profile/profile_store.h"
 #include "core/share/labels.h"
 #include "core/store/store.h"
@@ -68,9 +67,7 @@ std::int64_t newestOfKind(const std::filesystem::path& database, Kind kind) {
 }  // namespace
 
 std::optional<std::int64_t> numberIn(const std::string& word) {
-    std::int64_t number = 0;
-    const auto [end, fault] = std::from_chars(word.data(), word.data() + word.size(), number);
-    return fault == std::errc() && *end == '\0' ? std::optional(number) : std::nullopt;
+    return numberFromText<std::int64_t>(word);
 }
 
 SuiteBaseline readSuiteBaseline(std::span<const std::string> words,

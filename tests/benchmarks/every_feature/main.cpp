@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <set>
 
+#include "core/base/command.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
 #include "tests/benchmarks/every_feature/features.h"
@@ -64,9 +65,7 @@ Path folderOf(const Input& input, int size, const Settings& settings) {
     const bool isView = words[0] == "window";
     if (isView) words[0] = "--show";
     words.insert(words.begin(), programFolder() / (isView ? "window_speed" : "hone"));
-    std::vector<char*> pointers(words.size() + 1);
-    std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
-    execv(pointers[0], pointers.data());
+    execv(words[0].c_str(), pointersTo(words).data());
     throw Error("cannot run " + words[0]);
 }
 

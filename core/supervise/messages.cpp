@@ -1,6 +1,5 @@
 #include "core/supervise/messages.h"
 
-#include <cereal/archives/binary.hpp>
 #include <cereal/types/array.hpp>
 #include <cereal/types/chrono.hpp>
 #include <cereal/types/map.hpp>
@@ -9,10 +8,10 @@
 #include <cereal/types/string.hpp>
 #include <cereal/types/variant.hpp>
 #include <cereal/types/vector.hpp>
-#include <sstream>
 
 #include "core/base/archived_fields.h"
 #include "core/profile/listing.h"
+#include "core/supervise/frame_archive.h"
 
 namespace hone {
 
@@ -97,18 +96,18 @@ void load(Archive& archive, Expression& expression) {
 }
 
 std::string encode(const Message& message) {
-    std::ostringstream stream;
-    cereal::BinaryOutputArchive{stream}(message);
-    return std::move(stream).str();
+    FrameWriter frame;
+    frame(message);
+    return std::move(frame.bytes);
 }
 
 Message decode(std::string_view bytes) {
-    std::istringstream stream{std::string(bytes)};
     Message message;
     try {
-        cereal::BinaryInputArchive{stream}(message);
-    } catch (const std::exception&) {
-        throw Error("a message from another of Hone's processes is damaged");
+        FrameReader{bytes}(message);
+    } catch (const std::exception& fault) {
+        throw Error(std::string("a message from another of Hone's processes is damaged: ") +
+                    fault.what());
     }
     return message;
 }

@@ -8,21 +8,10 @@
 #include <fstream>
 
 #include "core/base/descriptor.h"
+#include "core/base/output_file.h"
 #include "core/base/text.h"
 
 namespace hone {
-namespace {
-
-bool writeAll(int descriptor, std::string_view content) {
-    while (!content.empty()) {
-        const ssize_t written = write(descriptor, content.data(), content.size());
-        if (written < 0 && errno != EINTR) return false;
-        if (written > 0) content.remove_prefix(written);
-    }
-    return true;
-}
-
-}  // namespace
 
 std::string readFile(const std::filesystem::path& path, const Location& namedAt) {
     const std::string action = fmt::format("cannot read '{}'", path.string());
@@ -58,26 +47,8 @@ std::string readSystemFile(const std::filesystem::path& path) {
 }
 
 void writeFile(const std::filesystem::path& path, std::string_view content, Durability durability) {
-    const std::string action = fmt::format("cannot write '{}'", path.string());
-    struct stat existing {};
-    const bool exists = stat(path.c_str(), &existing) == 0;
-    if (exists && !S_ISREG(existing.st_mode)) {  // a device or a pipe cannot be replaced
-        const Descriptor stream(open(path.c_str(), O_WRONLY | O_CLOEXEC));
-        if (!stream.valid() || !writeAll(stream.get(), content)) throw systemError(action);
-        return;
-    }
-    const std::filesystem::path target = exists ? std::filesystem::canonical(path) : path;
-    const std::string draft = fmt::format("{}.{}.tmp", target.string(), gettid());
-    const Descriptor file(open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
-    if (!file.valid() || (exists && fchmod(file.get(), existing.st_mode) != 0) ||
-        !writeAll(file.get(), content) ||
-        (durability == Durability::Synced && fsync(file.get()) != 0) ||
-        rename(draft.c_str(), target.c_str()) != 0) {
-        const int cause = errno;
-        unlink(draft.c_str());
-        errno = cause;
-        throw systemError(action);
-    }
+    const auto write = [&](std::ostream& out) { out << content; };
+    streamToFile(path, write, durability);
 }
 
 std::filesystem::path cacheFolder() {

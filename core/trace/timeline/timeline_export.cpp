@@ -5,9 +5,9 @@
 
 #include <nlohmann/json.hpp>
 
+#include "core/base/output_file.h"
 #include "core/exchange/csv.h"
 #include "core/exchange/json_values.h"
-#include "core/exchange/output_file.h"
 #include "core/schedule/control.h"
 
 namespace hone {

@@ -14,14 +14,22 @@ namespace {
 using namespace expr::blocks;
 
 Formula compileChecked(const Expression& expression, const Scope& scope, const Arrays& arrays,
-                       bool perElement) {
+                       const std::optional<Span>& elements) {
     if (expression.empty()) throw expression.error("the expression is empty");
     std::vector<std::string> known;
-    if (perElement) known.emplace_back("i");
+    if (elements) known.emplace_back("i");
     for (const auto& entry : scope) known.push_back(entry.first);
     for (const auto& entry : arrays) known.push_back(entry.first);
     expression.requireNames(known);
-    return compile(expression.root(), scope, arrays, perElement);
+    return compile(expression.root(), scope, arrays, elements);
+}
+
+/// From the first element that the mask keeps to the last.
+Span keptElements(std::size_t count, const std::uint8_t* mask) {
+    std::size_t first = 0;
+    while (mask != nullptr && first < count && mask[first] == 0) ++first;
+    while (mask != nullptr && first < count && mask[count - 1] == 0) --count;
+    return {static_cast<Integer>(first), 1, static_cast<Integer>(count - first)};
 }
 
 template <class T>
@@ -76,7 +84,8 @@ void writeBlock(const Formula& formula, const Target& target, std::size_t first,
 void evaluateElements(const Expression& expression, const Scope& scope, const Arrays& arrays,
                       ScalarType type, std::size_t count, void* out, const std::uint8_t* mask) {
     try {
-        const Formula formula = compileChecked(expression, scope, arrays, true);
+        const Formula formula =
+            compileChecked(expression, scope, arrays, keptElements(count, mask));
         const std::size_t skipped = mask == nullptr ? 0 : std::count(mask, mask + count, 0);
         requireAffordable(static_cast<double>(count - skipped) * formula.traits().reads);
         const Target target{type, static_cast<std::byte*>(out), mask};
@@ -95,7 +104,7 @@ Value evaluateOver(const Expression& expression, const Scope& scope, const Array
     const auto isArray = [&](const std::string& name) { return arrays.contains(name); };
     if (std::ranges::none_of(expression.names(), isArray)) return expression.evaluate(scope);
     try {
-        return compileChecked(expression, scope, arrays, false).runOnce();
+        return compileChecked(expression, scope, arrays, std::nullopt).runOnce();
     } catch (const expr::Failure& failure) {
         throw expression.error(failure.what());
     }

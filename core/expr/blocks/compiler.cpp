@@ -84,9 +84,11 @@ Formula lookUp(const Value& table, std::span<const Formula> indices) {
 
 class Compiler {
 public:
-    Compiler(const Scope& scope, const Arrays& arrays, bool perElement)
+    Compiler(const Scope& scope, const Arrays& arrays, const std::optional<Span>& elements)
         : m_scope(scope), m_arrays(arrays) {
-        if (perElement) m_bound.emplace_back("i", Formula::variable(elementSlot));
+        if (!elements) return;
+        m_bound.emplace_back("i", Formula::variable(elementSlot));
+        m_sampler.bind(elementSlot, *elements);
     }
 
     Formula compile(const Node& node) {
@@ -242,13 +244,19 @@ private:
         for (const Formula& bound : bounds) requireInteger(bound, "range");
         if (bounds.size() == 1) bounds.insert(bounds.begin(), Formula::constant(0));
         if (bounds.size() == 2) bounds.push_back(Formula::constant(1));
-        return {takeSlot(), bounds[0], bounds[1], bounds[2]};
+        return loopOver(bounds[0], bounds[1], bounds[2]);
+    }
+
+    Loop loopOver(const Formula& start, const Formula& stop, const Formula& step) {
+        Loop loop{takeSlot(), start, stop, step};
+        loop.typicalLength = m_sampler.enter(loop);
+        return loop;
     }
 
     /// The positions of `length` items.
     Sequence positions(std::size_t length) {
-        const Loop loop{takeSlot(), Formula::constant(0), sizeConstant(length),
-                        Formula::constant(1)};
+        const Loop loop =
+            loopOver(Formula::constant(0), sizeConstant(length), Formula::constant(1));
         return {{loop}, Formula::variable(loop.slot)};
     }
 
@@ -294,6 +302,7 @@ private:
     const Scope& m_scope;
     const Arrays& m_arrays;
     Meter m_meter;
+    LoopSampler m_sampler;
     /// `i` and the loops' variables, innermost last.
     std::vector<std::pair<std::string_view, Formula>> m_bound;
     std::size_t m_slots = elementSlot + 1;
@@ -301,8 +310,9 @@ private:
 
 }  // namespace
 
-Formula compile(const Node& root, const Scope& scope, const Arrays& arrays, bool perElement) {
-    return Compiler(scope, arrays, perElement).compile(root);
+Formula compile(const Node& root, const Scope& scope, const Arrays& arrays,
+                const std::optional<Span>& elements) {
+    return Compiler(scope, arrays, elements).compile(root);
 }
 
 }  // namespace hone::expr::blocks

@@ -69,7 +69,7 @@ public:
     struct Traits {
         Variables variables = 0;
         bool loops = false;
-        /// The operands that one lane reads, with each loop of a fixed length unrolled.
+        /// The operands that one lane reads, with each loop unrolled to its typical length.
         double reads = 1;
 
         friend Traits operator|(Traits left, Traits right) {

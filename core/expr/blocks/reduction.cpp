@@ -1,7 +1,5 @@
 #include "core/expr/blocks/reduction.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <limits>
 
@@ -63,39 +61,6 @@ Fold<T> foldFor(Id kind) {
     }
 }
 
-/// The values of one lane's loop.
-struct Span {
-    Integer start = 0;
-    Integer step = 1;
-    Integer length = 0;
-
-    [[nodiscard]] Integer at(Integer position) const {
-        return Plus()(start, Times()(position, step));
-    }
-};
-
-std::vector<Span> spansOf(const Loop& loop, const Frame& frame) {
-    std::array<Block<Integer>, 3> storage;
-    const Integer* start = loop.start.run(frame, storage[0].data());
-    const Integer* stop = loop.stop.run(frame, storage[1].data());
-    const Integer* step = loop.step.run(frame, storage[2].data());
-    std::vector<Span> spans(frame.count);
-    for (std::size_t k = 0; k < frame.count; ++k) {
-        spans[k] = {start[k], step[k], rangeLength(start[k], stop[k], step[k])};
-        if (spans[k].length > maxLoop)
-            throw Failure(fmt::format("a loop cannot run more than {} times", maxLoop));
-    }
-    return spans;
-}
-
-/// Nothing where it varies between lanes.
-std::optional<double> fixedLength(const Loop& loop) {
-    if (!loop.start.value() || !loop.stop.value() || !loop.step.value()) return std::nullopt;
-    const double step = loop.step.value()->number();
-    const double distance = loop.stop.value()->number() - loop.start.value()->number();
-    return step == 0 ? 0 : std::max(0.0, std::ceil(distance / step));
-}
-
 /// Packs the iterations of all lanes, however ragged, into full blocks. A variable of its own tells
 /// for each iteration which lane's total it goes to.
 template <class T>
@@ -111,7 +76,7 @@ public:
                 inner = inner | loop->start.traits() | loop->stop.traits() | loop->step.traits();
                 inner.loops |= own != 0;
                 own |= 1U << loop->slot;
-                iterations *= fixedLength(*loop).value_or(1);
+                iterations *= loop->typicalLength;
             } else {
                 inner = inner | std::get<Formula>(clause).traits();
             }

@@ -1,21 +1,10 @@
 #pragma once
 
 #include "core/data/types.h"
-#include "core/expr/blocks/formula.h"
+#include "core/expr/blocks/loop_lengths.h"
 #include "core/expr/functions.h"
 
 namespace hone::expr::blocks {
-
-/// The longest range that one lane may walk.
-constexpr Integer maxLoop = 100'000'000'000;
-
-/// Gives the variable in `slot` each value of a range.
-struct Loop {
-    std::size_t slot = 0;
-    Formula start;
-    Formula stop;
-    Formula step;
-};
 
 /// A loop, or a bool that filters.
 using Clause = std::variant<Loop, Formula>;

@@ -87,6 +87,18 @@ TEST_CASE("what would take hours is refused at once") {
     CHECK_NOTHROW(elements("sum(i + j for j in range(10**10)) if i < 0 else 1", 100'000));
 }
 
+TEST_CASE("a loop whose length varies counts with its typical length") {
+    const auto refused = Contains("the limit is 1e+14");
+    const std::string triangle = "sum(j for j in range(i * 10**5))";
+    CHECK_THROWS_WITH(elements(triangle, 100'000), refused);
+    CHECK_THROWS_WITH(over("sum(x[0] * k for j in range(10**8) for k in range(j))"), refused);
+
+    std::vector<std::uint8_t> firstTwo(100'000);
+    firstTwo[0] = firstTwo[1] = 1;
+    CHECK(elements(triangle, firstTwo.size(), firstTwo.data())[1] == 4'999'950'000);
+    CHECK(elements("sum(j for j in range(r[i], r[i + 1])) if i < 3 else 0") == Doubles{1, 0, 9, 0});
+}
+
 TEST_CASE("whole buffers reduce to one value") {
     CHECK(over("sum(x) / len(x)") == "2.875");
     CHECK(over("all(x) and not all(r) and 3 in c") == "True");

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/exchange/tuner_terms.h"
 #include "core/import/readers.h"
@@ -28,11 +29,11 @@ void readCacheRow(std::string_view key, element row, RunBuilder& builder) {
             builder.set(name, valueOf(field));
         } else if (name == "times") {
             record.detail.samples = samplesOf(element(field), 1);
-        } else if (field.is_number()) {
+        } else if (const double number = measurementOf(name, field); !std::isnan(number)) {
             if (std::ranges::count(cacheOverheads, name) > 0) {
-                overhead += double(field);
+                overhead += number;
             } else {
-                builder.measure(name, double(field));
+                builder.measure(name, number);
             }
         } else if (field.is_string()) {
             readCacheFailure(name, std::string_view(field), builder);

@@ -55,7 +55,7 @@ void readKttRow(element row, double unit, RunBuilder& builder) {
     }
     const std::string_view word = textOf(row["Status"]);
     if (const Status status = kttStatus(word); status != Status::Ok) builder.fail(status, word);
-    const double time = unit * numberOf(row["TotalDuration"]);
+    const double time = unit * timeOf(row["TotalDuration"]);
     builder.measure("time", time);
     readKttLaunches(itemsOf(row["ComputationResults"]), record, builder);
     builder.endRow(time + unit * std::fmax(numberOf(row["TotalOverhead"]), 0));

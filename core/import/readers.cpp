@@ -3,6 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
+
+#include "core/exchange/number_text.h"
 
 namespace hone::tuners {
 
@@ -20,7 +23,23 @@ void requireFewResults(std::size_t count) {
 
 double numberOf(const Member& member) {
     double number = 0;
-    return member.get(number) == simdjson::SUCCESS ? number : unknown;
+    if (member.get(number) == simdjson::SUCCESS) return number;
+    return numberFromText<double>(trimmed(textOf(member))).value_or(unknown);
+}
+
+double timeOf(const Member& member) {
+    const double time = numberOf(member);
+    // Words name a failure.
+    if (const std::string_view text = trimmed(textOf(member));
+        std::isnan(time) && text.find_first_of("0123456789") == 0)
+        throw InputError(
+            fmt::format("its time, '{:.100}', is not a plain number with a decimal point", text));
+    return time;
+}
+
+double measurementOf(std::string_view name, element field) {
+    if (name == "hone_message") return unknown;
+    return name == "time" ? timeOf(element(field)) : numberOf(element(field));
 }
 
 std::string_view textOf(const Member& member) {
@@ -65,9 +84,8 @@ std::vector<float> samplesOf(const Member& member, double unit) {
     if (member.get(list) != simdjson::SUCCESS) return samples;
     samples.reserve(list.size());
     for (const element item : list) {
-        double sample = 0;
-        if (item.get(sample) == simdjson::SUCCESS && sample >= 0 && sample < 1e19)
-            samples.push_back(static_cast<float>(sample * unit));
+        const double sample = timeOf(element(item));
+        if (sample >= 0 && sample < 1e19) samples.push_back(static_cast<float>(sample * unit));
     }
     return samples;
 }

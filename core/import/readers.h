@@ -23,7 +23,13 @@ Builders readWisdom(std::string_view text);
 RunBuilder& addRun(Builders& builders);
 void requireFewResults(std::size_t count);
 
+/// As numberOf(), but throws for text that starts as a number and is none, such as "1,25".
+double timeOf(const Member& member);
+/// Of a field of a row; NaN unless it is a measurement.
+double measurementOf(std::string_view name, element field);
+
 // These give NaN or nothing for a member that is absent or of another type.
+/// It may be in quotes.
 double numberOf(const Member& member);
 std::string_view textOf(const Member& member);
 /// The items of a list. Anything else counts as a list of one.

@@ -39,7 +39,7 @@ void readT4Row(element row, double unit, RunBuilder& builder) {
         const std::string_view ownUnit = textOf(measurement["unit"]);
         const bool isTime = name == "time" || name == "TotalDuration";
         timed |= isTime;
-        const double value = numberOf(measurement["value"]);
+        const double value = isTime ? timeOf(measurement["value"]) : numberOf(measurement["value"]);
         if (std::isnan(value)) continue;
         if (isTime) {
             builder.measure(name,

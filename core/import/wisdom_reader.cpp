@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "core/import/readers.h"
 
 namespace hone::tuners {
@@ -39,7 +41,8 @@ private:
         for (std::size_t at = 0; at < values.size(); ++at)
             builder->set(m_names[at], valueOf(values[at]));
         for (const auto [name, field] : simdjson::dom::object(row)) {
-            if (field.is_number() && name != "problem_size") builder->measure(name, double(field));
+            const double number = measurementOf(name, field);
+            if (!std::isnan(number) && name != "problem_size") builder->measure(name, number);
         }
         builder->endRow(0);
     }

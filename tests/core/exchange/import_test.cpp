@@ -1,5 +1,7 @@
 #include "core/import/import_results.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <catch2/catch.hpp>
 
@@ -55,6 +57,27 @@ TEST_CASE("a cache is read whether or not it was closed") {
           Rows{"x=2.5, kind=b: 3.0", "x=8, kind=NaN: 0.5", "x=True, kind=b: 0.001"});
     CHECK(std::isnan(imported.records[0].result.metrics[metric::Power]));
     CHECK(imported.run.uuid == readText("\xEF\xBB\xBF" + cacheWith(rows + ",")).runs[0].run.uuid);
+}
+
+TEST_CASE("a time in quotes is read as the number, or refused") {
+    // In each format, @ stands for the time.
+    const std::string format = GENERATE(
+        cacheWith(R"("1,b": {"time": @, "times": [@]},)"),
+        R"({"results": [{"configuration": {"x": 1}, "invalidity": "correct", "times": {"runtimes": [@]},
+            "measurements": [{"name": "time", "value": @}]}]})",
+        R"({"Metadata": {}, "Results": [{"Configuration": [{"Name": "x", "Value": 1}],
+            "Status": "Ok", "TotalDuration": @}]})",
+        R"({"tunable_parameters": ["x"]})"
+        "\n"
+        R"({"config": [1], "time": @})");
+    const auto read = [&](const std::string& time) {
+        return readText(fmt::to_string(fmt::join(split(format, '@'), time))).runs.at(0);
+    };
+    INFO(format);
+    const ImportedRun quoted = read(R"("1.25")");
+    CHECK(quoted.records.at(0).result.metrics[metric::Time] == 1.25);
+    CHECK(quoted.records.at(0).detail.samples == read("1.25").records.at(0).detail.samples);
+    CHECK_THROWS_WITH(read(R"("1,25")"), Contains("its time, '1,25', is not"));
 }
 
 TEST_CASE("every way that Kernel Tuner has written a failure is one") {

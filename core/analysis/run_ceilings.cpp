@@ -8,17 +8,6 @@
 
 namespace hone {
 
-void keepCeilings(const std::filesystem::path& database, const Run& run,
-                  std::function<bool()> keepWaiting) {
-    const std::optional<Ceilings> known = knownCeilings(run.device, run.deviceName);
-    if (!known) return;
-    const std::shared_ptr<sqlite3> writer =
-        sql::open(database, sql::Mode::Write, std::move(keepWaiting));
-    sql::Query(writer.get(), "REPLACE INTO run_ceilings VALUES (?, ?)")
-        .with(run.id, jsonText(toJson(*known)))
-        .next();
-}
-
 std::optional<Ceilings> ceilingsOfRun(const std::filesystem::path& database, const Run& run) {
     if (auto known = knownCeilings(run.device, run.deviceName); known || !exists(database))
         return known;

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "core/analysis/run_ceilings.h"
 #include "core/search/pareto.h"
 #include "core/share/attachments.h"
 #include "core/share/git_commit.h"
+#include "core/suite/ceilings.h"
 
 namespace hone {
 namespace {
@@ -60,7 +60,10 @@ Ledger::Ledger(Planner& planner, const std::filesystem::path& database, Run run,
     m_run.gitCommit = gitCommitOf(kernel.projectPath.parent_path(), files);
     m_recorder.begin(m_run, files, {kernel.timeout, kernel.compileTimeout});
     attachToRun(database, m_run.id, kernel, waitUntilStopped(*this, control));
-    keepCeilings(database, m_run, waitUntilStopped(*this, control));
+    if (const std::optional<Ceilings> ceilings = knownCeilings(m_run.device, m_run.deviceName)) {
+        m_recorder.add(*ceilings);
+        m_recorder.commit(m_run);
+    }
     m_observer.started(m_run);
 }
 

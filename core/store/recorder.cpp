@@ -7,6 +7,7 @@
 
 #include "core/exchange/json_values.h"
 #include "core/store/database.h"
+#include "core/suite/suite_json.h"
 
 namespace hone {
 namespace {
@@ -126,6 +127,14 @@ void Recorder::put(Record& record) {
             .with(record.result.id, detail.message, detail.log, sql::blobOf(detail.samples),
                   jsonText(toJson(detail.steps)), jsonText(Json(detail.counters)), record.key,
                   record.camp)
+            .next();
+    });
+}
+
+void Recorder::add(const Ceilings& ceilings) {
+    write([&] {
+        sql::Query(m_database.get(), "INSERT INTO run_ceilings VALUES (?, ?)")
+            .with(m_run, jsonText(toJson(ceilings)))
             .next();
     });
 }

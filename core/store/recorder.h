@@ -9,6 +9,8 @@
 
 namespace hone {
 
+struct Ceilings;
+
 /// A result with all that is stored about it.
 struct Record {
     Result result;
@@ -35,6 +37,8 @@ public:
     void begin(Run& run, std::span<const SourceFile> files, const TimeLimits& limits);
     /// A result without an id is added and gets one; any other replaces its row.
     void put(Record& record);
+    /// Of the run's device, so that the database has a roofline wherever it goes.
+    void add(const Ceilings& ceilings);
     void add(const Activity& activity);
     void add(const std::string& device, const Reading& reading);
     void add(const std::string& device, const Operation& operation);

@@ -19,13 +19,13 @@ TEST_CASE("a database has its devices' ceilings on a machine that never measured
     Run run = madeUpRun();
     run.device = "cuda:0";
     run.deviceName = "card";
-    Recorder(database).begin(run, {}, {});
+    Recorder recorder(database);
+    recorder.begin(run, {}, {});
     const auto bandwidthOn = [&](const std::string& device) {
         Run other = run;
         other.device = device;
         return ceilingsOfRun(database, other).value_or(Ceilings{0}).memoryBytesPerSecond;
     };
-    keepCeilings(database, run);
     CHECK(bandwidthOn("cuda:0") == 0);
 
     SuiteRun suite;
@@ -37,8 +37,8 @@ TEST_CASE("a database has its devices' ceilings on a machine that never measured
     const std::filesystem::path cached =
         cacheFolder() / "ceilings" / (hashBytes("cuda " + run.deviceName).hex() + ".json");
     create_directories(cached.parent_path());
-    writeFile(cached, R"({"memory_bytes_per_s": 2e11})");
-    keepCeilings(database, run);
+    recorder.add(Ceilings{2e11});
+    recorder.commit(run);
     writeFile(cached, R"({"memory_bytes_per_s": 3e11})");
     CHECK(bandwidthOn("cuda:0") == 3e11);
     remove(cached);

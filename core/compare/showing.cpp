@@ -223,11 +223,8 @@ Showing showingOfSuiteResult(const SuiteRun& run, const SuiteResult& result) {
 }
 
 void addSuites(const ComparedSource& source, std::size_t depth, Showings& showings) {
-    std::vector<SuiteRun> runs = readSuiteRuns(source.database);
-    if (source.run) {
-        std::erase_if(runs, [&](const SuiteRun& run) { return run.id != source.run; });
-        if (runs.empty()) throw noSuchRun(source);
-    }
+    std::vector<SuiteRun> runs = readSuiteRuns(source.database, source.run);
+    if (source.run && runs.empty()) throw noSuchRun(source);
     std::ranges::stable_sort(runs, {}, &SuiteRun::started);
     if (source.before && source.suite)
         runs.erase(std::ranges::find(runs, *source.before, &SuiteRun::id), runs.end());

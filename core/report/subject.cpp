@@ -86,7 +86,7 @@ SuiteBaseline readSuiteBaseline(std::span<const std::string> words,
 }
 
 SuiteRun storedSuiteRun(const std::filesystem::path& database, std::int64_t id) {
-    return numbered(readSuiteRuns(database), id, {database, Kind::Suite});
+    return numbered(readSuiteRuns(database, id), id, {database, Kind::Suite});
 }
 
 std::string_view nameOf(Kind kind) {

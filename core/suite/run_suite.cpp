@@ -45,7 +45,13 @@ public:
           m_control(control),
           m_run{.label = options.label,
                 .graphs = std::ranges::any_of(
-                    entries, [](const SuiteEntry& entry) { return entry.kernel.graph; })} {}
+                    entries, [](const SuiteEntry& entry) { return entry.kernel.graph; })} {
+        for (const SuiteEntry& entry : entries) {
+            const std::filesystem::path& project = entry.kernel.projectPath;
+            if (!m_shipped.contains(project.parent_path()))
+                m_shipped[project.parent_path()] = shippedWinners(project);
+        }
+    }
 
     SuiteRun takeRun() { return std::move(m_run); }
 
@@ -202,7 +208,8 @@ private:
     Configuration configurationFor(const Kernel& kernel, const DeviceInfo& device,
                                    std::vector<Winner> winners) {
         if (kernel.parameters.empty()) return {};
-        std::ranges::move(shippedWinners(kernel.projectPath), std::back_inserter(winners));
+        std::ranges::copy(m_shipped.at(kernel.projectPath.parent_path()),
+                          std::back_inserter(winners));
         const std::optional<Configuration> known = bestKnown(kernel, device, winners);
         if (known) return *known;
         if (std::ranges::any_of(winners, [&](const Winner& winner) {
@@ -278,6 +285,8 @@ private:
     const SuiteOptions& m_options;
     SuiteObserver& m_observer;
     Control& m_control;
+    /// By folder.
+    std::map<std::filesystem::path, std::vector<Winner>> m_shipped;
     std::mutex m_mutex;
     std::mutex m_joining;
     std::list<Share> m_shares;

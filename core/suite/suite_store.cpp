@@ -49,15 +49,17 @@ void readSuiteResults(sqlite3* database, SuiteRun& run) {
 
 }  // namespace
 
-std::vector<SuiteRun> readSuiteRuns(const std::filesystem::path& file) {
+std::vector<SuiteRun> readSuiteRuns(const std::filesystem::path& file,
+                                    std::optional<std::int64_t> id) {
     const std::shared_ptr<sqlite3> database = sql::open(file, sql::Mode::Read);
     std::vector<SuiteRun> runs;
     for (sql::Query row(database.get(),
                         "SELECT id, started, label, graphs FROM suite_runs ORDER BY started, id");
-         row.next();)
-        readSuiteResults(database.get(),
-                         runs.emplace_back(SuiteRun{row.integer(0), row.text(1), row.text(2),
-                                                    row.integer(3) != 0}));
+         row.next();) {
+        if (id && row.integer(0) != *id) continue;
+        runs.push_back({row.integer(0), row.text(1), row.text(2), row.integer(3) != 0});
+        readSuiteResults(database.get(), runs.back());
+    }
     return runs;
 }
 

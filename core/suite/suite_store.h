@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <optional>
 
 #include "core/suite/records.h"
 
@@ -9,8 +10,10 @@ struct sqlite3;
 
 namespace hone {
 
-/// A database's suite runs, oldest first, with their results. Throws InputError as Store does.
-std::vector<SuiteRun> readSuiteRuns(const std::filesystem::path& file);
+/// A database's suite runs, oldest first, with their results; with an `id`, just that one if it is
+/// there. Throws InputError as Store does.
+std::vector<SuiteRun> readSuiteRuns(const std::filesystem::path& file,
+                                    std::optional<std::int64_t> id = {});
 
 /// Writes one suite run. Each call is committed.
 class SuiteRecorder {

@@ -3,13 +3,14 @@
 #include <fmt/core.h>
 #include <sys/stat.h>
 
-#include <set>
+#include <map>
 
 #include "backends/cuda/toolkit.h"
 #include "backends/environment.h"
 #include "backends/offline/rejection.h"
 #include "backends/offline/vendors.h"
 #include "core/base/toolkits.h"
+#include "core/compile/host_code.h"
 
 namespace hone {
 namespace {
@@ -46,6 +47,25 @@ std::vector<Built> refusal(std::span<const Build> builds, const std::string& cau
     return {builds.size(), {.status = Status::CompileError, .log = "error: " + cause}};
 }
 
+/// Empty where one of them has no such source.
+std::vector<Build> withoutHostCode(std::span<const Build> builds, bool hostHeaders) {
+    std::vector<Build> stripped(builds.begin(), builds.end());
+    for (Build& build : stripped) {
+        // These make device code of every function.
+        if (hasOption(build.options, {"-default-device", "--device-as-default"})) return {};
+        const std::optional<DeviceSource> source = deviceSourceOf(build);
+        if (!source || (!hostHeaders && !source->withoutHostHeaders)) return {};
+        build.source = std::make_shared<const std::string>(
+            hostHeaders ? source->withHostHeaders : *source->withoutHostHeaders);
+    }
+    return stripped;
+}
+
+std::vector<Built> noted(std::vector<Built> results, const std::string& note) {
+    for (Built& built : results) built.note = note;
+    return results;
+}
+
 class SwitchingCompiler final : public Compiler {
 public:
     SwitchingCompiler(std::unique_ptr<Compiler> runtime, const DeviceInfo& device)
@@ -61,7 +81,7 @@ public:
         if (first.toolchain != Toolchain::Default) return compileOffline(builds);
 
         const std::string program = hashBytes(*first.source).hex() + join(first.options, "\n");
-        if (!m_switched.contains(program)) {
+        if (!m_rejections.contains(program)) {
             std::vector<Built> results = m_runtime->compile(builds);
             const Built& result = results.front();
             // A batch may have failed for being one, and its builds come back singly.
@@ -69,18 +89,28 @@ public:
                 !needsOfflineCompiler(result.log)) {
                 return results;
             }
-            if (m_program.empty()) {
-                return refusal(builds, fmt::format("{} cannot compile this source, and {}\n{}",
-                                                   m_vendor.runtime, absence(), result.log));
+            m_rejections[program] = result.log;
+        }
+        std::string rejection = m_rejections[program];
+        if (const std::vector<Build> stripped = withoutHostCode(builds, false); !stripped.empty()) {
+            std::vector<Built> results = m_runtime->compile(stripped);
+            rejection = results.front().log;
+            // Any error before the assembler's may be for want of what was left out.
+            if (results.front().status != Status::CompileError ||
+                firstError(rejection).starts_with("ptxas error")) {
+                return noted(
+                    std::move(results),
+                    fmt::format("{} compiles this source without its host code and headers.",
+                                m_vendor.runtime));
             }
-            m_switched.insert(program);
         }
-        std::vector<Built> results = compileOffline(builds);
-        for (Built& built : results) {
-            built.note = fmt::format("{} cannot compile this source, so {} does, which is slower.",
-                                     m_vendor.runtime, m_vendor.program);
+        if (m_program.empty()) {
+            return refusal(builds, fmt::format("{} cannot compile this source, and {}\n{}",
+                                               m_vendor.runtime, absence(), rejection));
         }
-        return results;
+        return noted(compileOffline(builds),
+                     fmt::format("{} cannot compile this source, so {} does, which is slower.",
+                                 m_vendor.runtime, m_vendor.program));
     }
 
 private:
@@ -90,6 +120,17 @@ private:
 
     [[nodiscard]] std::vector<Built> compileOffline(std::span<const Build> builds) const {
         if (m_program.empty()) return refusal(builds, absence());
+        std::vector<Built> results = runOffline(builds);
+        // nvcc lacks HIP's host API.
+        if (results.front().status != Status::CompileError || m_device.api != Api::Cuda ||
+            builds.front().language != Language::Hip) {
+            return results;
+        }
+        const std::vector<Build> stripped = withoutHostCode(builds, true);
+        return stripped.empty() ? results : runOffline(stripped);
+    }
+
+    [[nodiscard]] std::vector<Built> runOffline(std::span<const Build> builds) const {
         try {
             const TranslationUnit unit(builds);
             return unit.results(m_vendor.run(Invocation(m_program), unit, m_device.target));
@@ -104,8 +145,8 @@ private:
     DeviceInfo m_device;
     const Vendor& m_vendor;
     std::filesystem::path m_program;
-    /// The sources, with their options, that the run-time compiler cannot take.
-    std::set<std::string> m_switched;
+    /// The sources, with their options, that the run-time compiler cannot take whole, and its logs.
+    std::map<std::string, std::string> m_rejections;
 };
 
 }  // namespace

@@ -4,8 +4,9 @@
 
 namespace hone {
 
-/// Gives a build to nvcc or hipcc where it asks for one, or where `runtime` rejects it for a reason
-/// that they would not. For an API that has neither, it returns `runtime`.
+/// Gives a build to nvcc or hipcc where it asks for one, or where `runtime` rejects it, with and
+/// without its host code, for a reason that they would not. For an API that has neither, it returns
+/// `runtime`.
 std::unique_ptr<Compiler> withOfflineCompiler(std::unique_ptr<Compiler> runtime,
                                               const DeviceInfo& device);
 

@@ -75,6 +75,17 @@ std::vector<Tokens> tokenizeLines(std::string_view source) {
     return lines;
 }
 
+bool isAmong(std::string_view word, std::string_view list) {
+    if (word.empty()) return false;
+    for (auto at = list.find(word); at != std::string_view::npos; at = list.find(word, at + 1)) {
+        const std::size_t end = at + word.size();
+        if ((at == 0 || list[at - 1] == ' ') && (end == list.size() || list[end] == ' ')) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool isNameToken(std::string_view token) {
     return !token.empty() && isWordLetter(token[0]) && !isDigit(token[0]);
 }

@@ -62,13 +62,36 @@ TEST_CASE("nvcc and hipcc describe a build as the run-time compilers do") {
     CHECK(compilers.runtime->calls == 0);
 }
 
-TEST_CASE("a source with host code switches once, and its errors keep their lines") {
+TEST_CASE("a whole program needs only the run-time compiler, which sees its host code once") {
+    const auto target = test::compileTarget(GENERATE("sm_90", "gfx90a"));
+    if (!target) return;
+    const BothCompilers compilers(*target);
+    Build build = test::buildOf(R"(#include <cfloat>
+#include <vector>
+__global__ void k(Real* y, uint32_t n) { *y = n > uint(M_PI) ? FLT_MAX : INFINITY; }
+int main() {
+    std::vector<Real> y(1);
+    k<<<1, 1>>>(y.data(), 1);
+    return hipDeviceSynchronize();
+})");
+    for (const char* type : {"float", "double"}) {
+        build.defines = {{"Real", type}};
+        const Built built = compilers.compile(build);
+        INFO(built.log);
+        REQUIRE(built.status == Status::Ok);
+        CHECK_THAT(built.note, Contains("without its host code"));
+        CHECK_THAT(test::signatureText(built.binary.functions.at(0)), Contains(type));
+    }
+    CHECK(compilers.runtime->calls == 3);
+}
+
+TEST_CASE("a kernel that needs the host's headers switches, and its errors keep their lines") {
     const auto target = offlineTarget(GENERATE("sm_90", "gfx90a"));
     if (!target) return;
     const BothCompilers compilers(*target);
     Build build = test::buildOf(R"(#include <stdio.h>
-__global__ void k(Real* y) { *y = 1; }
-void start(Real* y) { k<<<1, 1>>>(y); puts("started"); })");
+__global__ void k(Real* y) { *y = BUFSIZ; }
+void start(Real* y) { k<<<1, 1>>>(y); (void)hipDeviceSynchronize(); })");
     build.defines = {{"Real", "float"}};
     const Built good = compilers.compile(build);
     INFO(good.log);
@@ -78,14 +101,13 @@ void start(Real* y) { k<<<1, 1>>>(y); puts("started"); })");
     const Built bad = compilers.compile(build);
     CHECK(bad.status == Status::CompileError);
     CHECK_THAT(firstError(bad.log), Contains("user.cu(2)") || Contains("user.cu:2:"));
-    CHECK(compilers.runtime->calls == 1);
 }
 
-TEST_CASE("CUB, host functions and the C library's names go to nvcc") {
+TEST_CASE("CUB, host members and the rest of the C library's names go to nvcc") {
     const std::string source = GENERATE(
         "#include <cub/cub.cuh>\n__global__ void k(cub::NullType*) {}",
-        "int host() { return 1; }\n__global__ void k() {}",
-        "__global__ void k(int32_t* y, uint, ulong) { *y = M_PI < INFINITY ? INT_MAX : 0; }");
+        "struct Box { int host() { return 1; } };\n__global__ void k(Box) {}",
+        "__global__ void k(int32_t* y, uint, ulong) { *y = M_E < INFINITY ? INT_MAX : 0; }");
     const Built built = BothCompilers(offlineTarget("sm_90").value())
                             .compile(test::buildOf(source, {"k"}, Language::Cuda));
     INFO(source << "\n" << built.log);
@@ -122,7 +144,7 @@ TEST_CASE("a missing or unsuitable offline compiler is named") {
     const bool partOfRocm = !offlineCompilerName(*target).empty();
     const BothCompilers compilers(*target);
     setenv("PATH", path.c_str(), 1);
-    Build build = test::buildOf("#include <vector>\n__global__ void k() {}");
+    Build build = test::buildOf("#include <vector>\n__global__ void k(std::vector<int>*) {}");
     if (partOfRocm) {
         test::reportSkip("ROCm has hipcc here, so its absence cannot be tested");
     } else {

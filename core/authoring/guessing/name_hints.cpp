@@ -4,6 +4,7 @@
 #include <array>
 
 #include "core/base/text.h"
+#include "core/compile/tokens.h"
 
 namespace hone::guessing {
 namespace {
@@ -24,17 +25,6 @@ std::vector<std::string> wordsOf(std::string_view name) {
 }
 
 }  // namespace
-
-bool isAmong(std::string_view word, std::string_view list) {
-    if (word.empty()) return false;
-    for (auto at = list.find(word); at != std::string_view::npos; at = list.find(word, at + 1)) {
-        const std::size_t end = at + word.size();
-        if ((at == 0 || list[at - 1] == ' ') && (end == list.size() || list[end] == ' ')) {
-            return true;
-        }
-    }
-    return false;
-}
 
 Hint hintOf(std::string_view name) {
     const std::vector<std::string> words = wordsOf(name);

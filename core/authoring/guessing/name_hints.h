@@ -28,7 +28,4 @@ Hint hintOf(std::string_view name);
 /// 0, 1 or 2 for a name that speaks of x, y or z.
 std::optional<std::size_t> axisOf(std::string_view name);
 
-/// Whether `word` is one of the words between blanks in `list`.
-bool isAmong(std::string_view word, std::string_view list);
-
 }  // namespace hone::guessing

@@ -72,27 +72,6 @@ Guess guessLaunches(const KernelFile& file, const Names& kernels, Names& fixedMa
     return launches.size() == 1 ? std::move(launches.front()) : joinLaunches(launches);
 }
 
-Names notesOnFile(const KernelFile& file, const Proposal& proposal) {
-    Names notes;
-    if (file.hasHostCode()) {
-        const bool isCuda = languageOf(proposal.source) == Language::Cuda;
-        notes.push_back(fmt::format(
-            "The file has host code, so it needs {}, which takes seconds for each configuration. "
-            "With that code and its #include lines under {}, the much faster run-time compiler "
-            "takes it.",
-            isCuda ? "nvcc" : "hipcc and an AMD GPU",
-            isCuda ? "#ifndef __CUDACC_RTC__"
-                   : "#if !defined(__CUDACC_RTC__) && !defined(__HIPCC_RTC__)"));
-    }
-    if (!proposal.fixedMacros.empty()) {
-        notes.push_back(
-            fmt::format("Not tuned, since a plain #define overrides Hone's: {}. Under #ifndef, a "
-                        "macro can be a parameter.",
-                        join(proposal.fixedMacros, ", ")));
-    }
-    return notes;
-}
-
 void guessProject(Proposal& proposal, const KernelFile& file, const std::string& entry) {
     Names kernels;
     for (const std::string_view name : split(entry, ',')) {
@@ -102,7 +81,12 @@ void guessProject(Proposal& proposal, const KernelFile& file, const std::string&
     Guess guess = guessLaunches(file, kernels, proposal.fixedMacros);
     if (std::ranges::count(guess.quantities, Quantity::Role::Tuned, &Quantity::role) == 0)
         guess.notes.emplace_back("Nothing was found to tune.");
-    std::ranges::move(notesOnFile(file, proposal), std::back_inserter(guess.notes));
+    if (!proposal.fixedMacros.empty()) {
+        guess.notes.push_back(
+            fmt::format("Not tuned, since a plain #define overrides Hone's: {}. Under #ifndef, a "
+                        "macro can be a parameter.",
+                        join(proposal.fixedMacros, ", ")));
+    }
     const bool isSequence = kernels.size() > 1;
     proposal.kernel = isSequence ? join(kernels, ", ") : guess.kernel.qualifiedName;
     proposal.notes = guess.notes;

@@ -41,6 +41,8 @@ struct DeclaredFunction {
 struct ElementType {
     DataType type;
     std::size_t repeats = 1;
+
+    [[nodiscard]] std::size_t bytes() const { return sizeOf(type.scalar) * type.lanes * repeats; }
 };
 
 /// What preprocessed code declares outside functions.

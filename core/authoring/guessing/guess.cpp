@@ -30,6 +30,7 @@ Term::Values Guess::values(bool last) const {
     return [this, last](const std::string& symbol) -> double {
         if (const Quantity* quantity = find(symbol)) return static_cast<double>(quantity->value);
         if (symbol == traced::sweep) return last ? 1 : 0;
+        if (symbol == traced::rounding) return 0;
         if (symbol.starts_with(traced::loaded) && !axes.empty()) {
             return last ? axes[0].extent.value(values()) - 1 : 0;
         }

@@ -70,6 +70,8 @@ struct Guess {
     DeclaredFunction kernel;
     std::string entry;
     LaunchSite site;
+    /// As it is under each other value of a switch, with the condition for that.
+    std::vector<std::pair<std::string, LaunchSite>> switchedSites;
     /// Ends the names that belong to one launch of a sequence.
     std::string suffix;
     TraceInput input;
@@ -114,6 +116,8 @@ void guessLaunch(Guess& guess);
 void guessSpace(Guess& guess);
 /// Gives the sizes that Hone is free to choose one value that suits all the launches.
 void chooseScale(std::span<Guess> launches);
+/// The dynamic shared memory of the source's own launch, as an expression, if it can be followed.
+std::optional<std::string> launchedSharedBytes(const Guess& guess);
 /// Each argument's size and content.
 void guessData(Guess& guess);
 

@@ -27,8 +27,6 @@ std::optional<Term> reachOf(const Guess& guess, const Polynomial& index) {
     if (index.mentions(Polynomial::unknown) || index.mentions(traced::address) ||
         index.mentions("{"))
         return std::nullopt;
-    const double reach =
-        std::floor(std::max(index.value(guess.values()), index.value(guess.values(false)))) + 1;
     const Term largest = index.largest(guess.values());
     Term size = sizesIn(guess, largest);
     for (std::size_t at = 0; at < guess.axes.size(); ++at) {
@@ -47,13 +45,27 @@ std::optional<Term> reachOf(const Guess& guess, const Polynomial& index) {
     if (size.powers.empty() && followsConfiguration && !index.mentions(traced::group)) {
         return std::nullopt;
     }
+    const Term::Values last = [&, usual = guess.values()](const std::string& symbol) {
+        // A multiple of sizes is rounded up, which makes up for a step that doesn't come out even.
+        return symbol == traced::rounding && !size.powers.empty() ? 1 : usual(symbol);
+    };
+    const double reach =
+        std::floor(std::max(index.value(last), index.value(guess.values(false)))) + 1;
     size.factor = reach / size.value(guess.values());
     return std::isfinite(size.factor) ? std::optional(size) : std::nullopt;
 }
 
 std::optional<Term> sizeFor(const Guess& guess, const Polynomial& index) {
     std::optional<Term> size = reachOf(guess, index);
-    if (size) size->factor = std::max(1.0, std::ceil(size->factor));
+    if (!size) return size;
+    // The kernel itself keeps this very index within the size.
+    const Polynomial once = Term{size->powers};
+    const bool isGuarded =
+        size->factor < 2 &&
+        std::ranges::any_of(guess.usage.comparisons, [&](const Usage::Bounded& test) {
+            return test.value.terms() == index.terms() && test.bound.terms() == once.terms();
+        });
+    size->factor = isGuarded ? 1 : std::max(1.0, std::ceil(size->factor));
     return size;
 }
 
@@ -151,9 +163,7 @@ Polynomial bytesMoved(const Guess& guess) {
         if (!use.sizeIsKnown || elements.value(guess.values()) > 2 * touched)
             return Polynomial::symbol(Polynomial::unknown);
         const bool isUpdated = use.writes && std::ranges::find_if(accesses, isOwn)->reads;
-        const DataType type = buffer.element.type;
-        const std::size_t each =
-            sizeOf(type.scalar) * type.lanes * buffer.element.repeats * (isUpdated ? 2 : 1);
+        const std::size_t each = buffer.element.bytes() * (isUpdated ? 2 : 1);
         if (!elements.powers.empty())
             bytes = bytes + elements * Term{{}, static_cast<double>(each)};
     }
@@ -254,6 +264,26 @@ void describeSymbol(const Guess& guess, GuessedData& symbol) {
                                                 : symbol.value));
 }
 
+void guessSharedBytes(Guess& guess, const std::string& type) {
+    const auto element = guess.declared.elementOf({.type = {type}}, true).value_or(ElementType());
+    const auto bytes = static_cast<double>(std::max<std::size_t>(element.bytes(), 4));
+    const Term threads = guess.threads();
+    guess.sharedBytes = (threads * Term{{}, 2 * bytes}).text();
+    const std::optional<std::string> launched = launchedSharedBytes(guess);
+    if (!launched) {
+        guess.notes.emplace_back(
+            "Dynamic shared memory is taken to be two elements for each thread. Check that.");
+        return;
+    }
+    // A plain number may have been meant for the source's own block only.
+    const bool ignoresBlock =
+        guess.hasRole(threads, Role::Tuned) &&
+        std::ranges::none_of(Expression(*launched).names(),
+                             [&](const std::string& name) { return threads.has(name); });
+    guess.sharedBytes =
+        ignoresBlock ? fmt::format("max({}, {})", *launched, guess.sharedBytes) : *launched;
+}
+
 }  // namespace
 
 void chooseScale(std::span<Guess> launches) {
@@ -305,17 +335,7 @@ void guessData(Guess& guess) {
             describeBuffer(guess, each, ample);
         }
     }
-    if (const auto& type = guess.usage.dynamicShared) {
-        const auto element =
-            guess.declared.elementOf({.type = {*type}}, true).value_or(ElementType());
-        const std::size_t bytes =
-            sizeOf(element.type.scalar) * element.type.lanes * element.repeats;
-        guess.sharedBytes =
-            (twoForEachThread * Term{{}, static_cast<double>(std::max<std::size_t>(bytes, 4))})
-                .text();
-        guess.notes.emplace_back(
-            "Dynamic shared memory is taken to be two elements for each thread. Check that.");
-    }
+    if (const auto& type = guess.usage.dynamicShared) guessSharedBytes(guess, *type);
 }
 
 }  // namespace hone::guessing

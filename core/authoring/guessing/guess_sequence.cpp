@@ -109,6 +109,13 @@ Guess joinLaunches(std::span<const Guess> launches) {
         addNew(sequence.openTypes, launch.openTypes);
         addNew(sequence.notes, launch.notes);
     }
+    // Its largest launch gives the sequence its size.
+    sequence.axes = std::ranges::max_element(launches, {}, [](const Guess& launch) {
+                        double points = 1;
+                        for (const GuessedAxis& axis : launch.axes)
+                            points *= axis.extent.value(launch.values());
+                        return points;
+                    })->axes;
     sequence.notes.emplace_back("The steps share arguments that have the same name and type.");
     return sequence;
 }

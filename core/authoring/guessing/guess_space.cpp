@@ -55,11 +55,6 @@ void constrain(Guess& guess, const Term& subject, const std::string& condition) 
     }
 }
 
-std::string asOperand(const Term& term) {
-    const std::string text = term.text();
-    return text.find(' ') != std::string::npos ? "(" + text + ")" : text;
-}
-
 /// The size of the warps into which the kernel divides its first axis; 1 where it does not.
 std::int64_t warpOf(const Guess& guess) {
     std::int64_t warp = 1;
@@ -154,6 +149,21 @@ void limitThreads(Guess& guess) {
               fmt::format("{}{} <= {}", fillsWarp ? "32 <= " : "", threads.text(), mostThreads));
 }
 
+/// The factors of a quotient above and below the line.
+std::pair<Term, Term> sidesOf(const Term& quotient) {
+    Term whole{{}, std::max(quotient.factor, 1.0)};
+    Term part{{}, std::max(1 / quotient.factor, 1.0)};
+    for (const auto& [symbol, power] : quotient.powers)
+        (power > 0 ? whole : part).powers[symbol] = std::abs(power);
+    return {whole, part};
+}
+
+bool namesNoExtent(const Guess& guess, const Term& term) {
+    return guess.isNamed(term) && std::ranges::none_of(term.powers, [&](const auto& power) {
+               return guess.find(power.first)->isExtent;
+           });
+}
+
 /// Tiles, blocks and steps that the kernel divides by one another must leave no remainder.
 void requireWholeQuotients(Guess& guess) {
     for (Term quotient : guess.usage.quotients) {
@@ -166,15 +176,51 @@ void requireWholeQuotients(Guess& guess) {
                            .terms()
                            .at(0);
         }
-        const auto isExtent = [&](const auto& power) { return guess.find(power.first)->isExtent; };
-        if (!guess.isNamed(quotient) || std::ranges::any_of(quotient.powers, isExtent)) continue;
-        Term whole{{}, std::max(quotient.factor, 1.0)};
-        Term part{{}, std::max(1 / quotient.factor, 1.0)};
-        for (const auto& [symbol, power] : quotient.powers)
-            (power > 0 ? whole : part).powers[symbol] = std::abs(power);
+        if (!namesNoExtent(guess, quotient)) continue;
+        const auto [whole, part] = sidesOf(quotient);
         // Halving, as in a reduction, suits every value that Hone proposes.
         if (part != Term() && part != Term{{}, 2})
             constrain(guess, quotient, fmt::format("{} % {} == 0", whole.text(), asOperand(part)));
+    }
+}
+
+/// What a quotient rounds away is one step of it, which must divide the tile.
+void requireWholeRows(Guess& guess, std::span<const Term> index, const Term& tile) {
+    for (Term step : index) {
+        if (step.factor != -1 || step.powers.erase(traced::rounding) == 0) continue;
+        const Term steps = (Polynomial(tile) / Term{step.powers}).largest(guess.values());
+        const auto [whole, part] = sidesOf(steps);
+        if (namesNoExtent(guess, steps) && whole.powers.size() == 1 && part.powers.size() == 1)
+            constrain(guess, steps, fmt::format("{} % {} == 0", whole.text(), asOperand(part)));
+    }
+}
+
+/// Where a quotient of a thread's position picks its rows of an output, and no loop goes on to the
+/// rest of the block's tile, the threads must span that tile exactly.
+void requireSpannedTiles(Guess& guess, const Polynomial& index) {
+    const std::vector<Term>& terms = index.terms();
+    const auto row = std::ranges::find_if(terms, [](const Term& term) {
+        return term.has(traced::local + "0") && !sidesOf(term).second.powers.empty();
+    });
+    if (row == terms.end()) return;
+    Term spanned = *row * guess.axes[0].block;
+    spanned.powers.erase(traced::local + "0");
+    for (std::size_t at = 0; const GuessedAxis& axis : guess.axes) {
+        const std::string group = traced::group + std::to_string(at++);
+        const auto loopsOverTile = [&](const Term& term) {
+            return term.has(traced::sweep) &&
+                   std::ranges::any_of(axis.covered.powers,
+                                       [&](const auto& power) { return term.has(power.first); });
+        };
+        if (std::ranges::any_of(terms, loopsOverTile)) continue;
+        for (Term tile : terms) {
+            if (tile.powers.erase(group) == 0) continue;
+            const Term share = (Polynomial(spanned) / tile).largest(guess.values());
+            if (!namesNoExtent(guess, share)) continue;
+            const auto [threads, needed] = sidesOf(share);
+            constrain(guess, share, fmt::format("{} == {}", threads.text(), needed.text()));
+            requireWholeRows(guess, terms, tile);
+        }
     }
 }
 
@@ -321,6 +367,9 @@ void guessSpace(Guess& guess) {
                   fmt::format("{} % {} == 0", axis.extent.text(), asOperand(axis.covered)));
     }
     requireWholeQuotients(guess);
+    for (const Usage::Access& access : guess.usage.accesses) {
+        if (access.writes) requireSpannedTiles(guess, access.index);
+    }
     markPartialResults(guess);
     noteBlindGuesses(guess);
     std::ranges::stable_sort(guess.quantities, {}, [](const Quantity& quantity) {

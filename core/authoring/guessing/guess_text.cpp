@@ -44,7 +44,14 @@ std::string_view commentOn(const Quantity& quantity) {
 }
 
 std::string launchLines(const Guess& guess) {
-    if (!guess.steps.empty()) return "steps = [\n  " + join(guess.steps, ",\n  ") + ",\n]\n";
+    if (!guess.steps.empty()) {
+        std::vector<std::string> extent;
+        for (const GuessedAxis& axis : guess.axes)
+            extent.push_back(tomlExpression(axis.extent.text()));
+        return commented("problem_size = " + tomlList(extent),
+                         "the size that results are filed under") +
+               "steps = [\n  " + join(guess.steps, ",\n  ") + ",\n]\n";
+    }
     const bool guarded = std::ranges::all_of(guess.axes, &GuessedAxis::guarded);
     std::string lines;
     for (const auto& [key, value] : launchKeys(guess)) {

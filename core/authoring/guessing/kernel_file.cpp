@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "core/authoring/guessing/header_search.h"
 #include "core/project/names.h"
@@ -154,6 +155,21 @@ bool KernelFile::steersOnlyOthers(const Guess& guess, const Quantity& macro) con
     return changesOthers;
 }
 
+void KernelFile::findSwitchedSites(Guess& guess) const {
+    for (const Macro& macro : m_macros) {
+        const Quantity* quantity = guess.find(macro.name);
+        if (quantity == nullptr || !macro.inCondition) continue;
+        for (const std::int64_t value : quantity->values) {
+            Values values = m_values;
+            if (std::exchange(values[macro.name], value) == value) continue;
+            guess.switchedSites.emplace_back(
+                fmt::format("{} == {}", macro.name, value),
+                findLaunchSite(readDeclarations(preprocessKeeping(m_lines, values, guess.isCuda)),
+                               guess.kernel.name));
+        }
+    }
+}
+
 Guess KernelFile::startGuess(const std::string& kernel, const std::string& suffix,
                              Names& fixedMacros) const {
     const auto& functions = m_start.declared.functions;
@@ -192,6 +208,7 @@ Guess KernelFile::startGuess(const std::string& kernel, const std::string& suffi
                      .origin = needed ? Quantity::Origin::Undefined : Quantity::Origin::Source,
                      .value = quantity->value};
     }
+    if (guess.usage.dynamicShared && !guess.site.sharedBytes.empty()) findSwitchedSites(guess);
     return guess;
 }
 

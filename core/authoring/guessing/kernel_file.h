@@ -17,7 +17,6 @@ public:
     [[nodiscard]] const std::vector<std::filesystem::path>& includeFolders() const {
         return m_includeFolders;
     }
-    [[nodiscard]] bool hasHostCode() const { return guessing::hasHostCode(m_start.declared); }
 
     /// A guess that has read the kernel's signature. Adds to `fixedMacros` those that could be
     /// tuned if they were guarded. Throws InputError.
@@ -27,10 +26,12 @@ public:
 private:
     using Values = std::map<std::string, std::int64_t>;
 
+    [[nodiscard]] bool hasHostCode() const { return guessing::hasHostCode(m_start.declared); }
     void declare();
     void chooseTypeSwitch(const std::vector<Macro>& tested);
     void dropFalseMacros();
     [[nodiscard]] bool steersOnlyOthers(const Guess& guess, const Quantity& macro) const;
+    void findSwitchedSites(Guess& guess) const;
 
     std::vector<std::filesystem::path> m_includeFolders;
     std::vector<Tokens> m_lines;

@@ -67,6 +67,8 @@ LaunchSite findLaunchSite(const Declarations& declared, const std::string& kerne
                     .templateArguments =
                         splitTokens(isTemplate ? bracketed(code, at + 1) : TokenSpan(), ","),
                     .block = axesOf(configuration[1], code.first(at)),
+                    .blockVariable = configuration[1].size() == 1 ? configuration[1][0] : "",
+                    .sharedBytes = configuration.size() > 2 ? configuration[2] : Tokens(),
                     .fillsDevice = grid.size() == 3 && grid[2] == "multiProcessorCount"};
         }
     }

@@ -11,6 +11,9 @@ struct LaunchSite {
     std::vector<Tokens> templateArguments;
     /// An expression for each axis.
     std::vector<Tokens> block;
+    /// Where the block is given as one name.
+    std::string blockVariable;
+    Tokens sharedBytes;
     /// The grid has one block for each multiprocessor.
     bool fillsDevice = false;
 };

@@ -27,6 +27,11 @@ std::string Term::text() const {
     return (factors.empty() ? "1" : join(factors, " * ")) + divisors;
 }
 
+std::string asOperand(const Term& term) {
+    const std::string text = term.text();
+    return text.find(' ') != std::string::npos ? "(" + text + ")" : text;
+}
+
 Term operator*(Term left, const Term& right) {
     left.factor *= right.factor;
     for (const auto& [symbol, power] : right.powers) {

@@ -23,6 +23,8 @@ struct Term {
     friend bool operator==(const Term&, const Term&) = default;
 };
 
+/// Its text, in brackets unless that is one word.
+std::string asOperand(const Term& term);
 Term operator*(Term left, const Term& right);
 
 /// A sum of terms: what Hone can tell about an integer of a kernel without running it.

@@ -88,7 +88,15 @@ Polynomial Tracer::combine(const std::string& operation, const Polynomial& left,
             if (quotient.terms().size() == 1 || term.has(traced::local + "0"))
                 m_usage.quotients.push_back(term);
         }
-        return quotient;
+        const bool countsFromZero = std::ranges::all_of(left.terms(), [](const Polynomial& term) {
+            return variesByThread(term) || term.mentions(traced::rounding);
+        });
+        if (left.terms().empty() || !countsFromZero || left.mentions(traced::loaded) ||
+            variesByThread(right))
+            return quotient;
+        // The last of the count ends a row.
+        return quotient -
+               (right - Polynomial::number(1)) * Polynomial::symbol(traced::rounding) / right;
     }
     if (operation == "%") return (right - Polynomial::number(1)) * sweep;
     if (operation == "&") return variesByThread(right) ? left : right * sweep;
@@ -234,7 +242,7 @@ Polynomial Tracer::askGroup(const Polynomial& group, const std::string& question
         Polynomial size = group / Polynomial::symbol(traced::tileGroup);
         if (asksSize) return size;
         if (asksRank) return combine("%", launchValue("threadIdx", "0"), size);
-        if (question == "meta_group_rank") return launchValue("threadIdx", "0") / size;
+        if (question == "meta_group_rank") return combine("/", launchValue("threadIdx", "0"), size);
         if (question == "meta_group_size") return combine("/", launchValue("blockDim", "0"), size);
     } else if (group.mentions(traced::blockGroup) && (asksRank || asksSize)) {
         return launchValue(asksRank ? "threadIdx" : "blockDim", "0");
@@ -273,6 +281,7 @@ Polynomial Tracer::call(const std::string& name, TokenSpan templateArguments) {
 
 Polynomial Tracer::callBuiltin(const std::string& name, const std::vector<Polynomial>& arguments) {
     const Polynomial& first = arguments.front();
+    if (name.ends_with("_cast") && peek() == "[" && peek(1) == "0" && peek(2) == "]") return first;
     if (name.ends_with("_cast") || m_declared.isType(name)) return afterPointerCast(first);
     if (isAmong(name, "__ldg __ldcs __ldcg __ldca __ldlu __ldcv")) return dereference(first).value;
     if (isAmong(name, "mul24 __mul24 __umul24")) return first * arguments.back();

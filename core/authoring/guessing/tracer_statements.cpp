@@ -15,6 +15,16 @@ std::size_t endOfStatement(TokenSpan code, std::size_t from) {
     return std::min(from, code.size());
 }
 
+/// `i + step <= n` as `i < n`, in a loop that adds that step.
+Tokens asCounterTest(Tokens condition, const Tokens& steps) {
+    if (steps.size() == 4 && steps[1] == "+" && condition.size() > 4 && condition[0] == steps[0] &&
+        condition[1] == "+" && condition[2] == steps[3] && condition[3] == "<=") {
+        condition.erase(condition.begin() + 1, condition.begin() + 3);
+        condition[1] = "<";
+    }
+    return condition;
+}
+
 }  // namespace
 
 Tracer::Tracer(const Declarations& declared, const TraceInput& input, Usage& usage)
@@ -143,7 +153,7 @@ void Tracer::loop() {
     m_at = endOfStatement(m_code, begin);
     const TokenSpan body = m_code.subspan(begin, m_at - begin);
 
-    const Tokens& condition = clauses[1];
+    const Tokens condition = asCounterTest(clauses[1], clauses[2]);
     const std::string& counter = tokenAt(condition, 0);
     if (tokenAt(clauses[0], 0) == counter) m_variables.erase(counter);
     runStatements(clauses[0]);
@@ -174,10 +184,15 @@ void Tracer::loop() {
             if (hasStep && first.terms().empty()) combine("/", last + one, step);
         }
         // A counter that keeps within its block's share still tells which block that is.
-        m_variables[counter] =
-            last.mentions(traced::group) ? last : last * Polynomial::symbol(traced::sweep);
-        const Polynomial trips =
-            ((last.mentions(traced::group) ? last - first : last) + one) / step;
+        const bool isShare = last.mentions(traced::group);
+        // The last of whole steps starts one step before the end.
+        const bool takesWholeSteps = rounds.terms().size() == 1 && !rounds.mentions("%") &&
+                                     !rounds.mentions(Polynomial::unknown) &&
+                                     !rounds.mentions(traced::loaded);
+        const Polynomial reached =
+            takesWholeSteps ? last - (step - one) * Polynomial::symbol(traced::rounding) : last;
+        m_variables[counter] = isShare ? reached : reached * Polynomial::symbol(traced::sweep);
+        const Polynomial trips = ((isShare ? last - first : last) + one) / step;
         const bool understood =
             !trips.mentions(Polynomial::unknown) && !trips.mentions(traced::loaded);
         m_trips =

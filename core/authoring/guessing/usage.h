@@ -17,6 +17,8 @@ inline const std::string block = "%block";
 inline const std::string grid = "%grid";
 /// Runs from 0 to 1, so a loop's counter is its last value times this.
 inline const std::string sweep = "%sweep";
+/// A factor of what an index falls short by, provided that divisions and steps come out even.
+inline const std::string rounding = "%rounding";
 /// Each is followed by a buffer's name: its address, and an integer read from it.
 inline const std::string address = "@";
 inline const std::string loaded = "#";

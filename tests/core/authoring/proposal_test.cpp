@@ -142,11 +142,11 @@ TEST_CASE_METHOD(Proposing, "results for each block are not compared across size
                Contains("changes_problem = true") && Contains("shared_bytes"));
 }
 
-TEST_CASE_METHOD(Proposing, "host code is pointed out") {
+TEST_CASE_METHOD(Proposing, "host code gives no macros") {
     CHECK_THAT(propose("k.cu", R"(#define N 1000000
         __global__ void k(int* x) { int i = blockIdx.x * blockDim.x + threadIdx.x; if (i < N) x[i] = i; }
         int main() { k<<<1, 1>>>(0); return EXIT_SUCCESS; })"),
-               Contains("host code") && Contains(R"(size = "N" })") && !Contains("defines"));
+               Contains(R"(size = "N" })") && !Contains("defines"));
 }
 
 TEST_CASE_METHOD(Proposing,
@@ -211,7 +211,8 @@ TEST_CASE_METHOD(Proposing, "a warp may stand for a point, or for a tile of tens
             for (int i = warp.thread_rank(); i < width; i += warp.size()) atomicAdd(sums + row, x[row * width + i]);
         })"),
                Contains(R"(problem_size = ["rows"])") &&
-                   Contains(R"(grid_divisors = ["block_size_x // 32"])"));
+                   Contains(R"(grid_divisors = ["block_size_x // 32"])") &&
+                   Contains(R"(size = "rows * width")"));
     CHECK_THAT(propose("tiles.cu", R"(
         #define TILE_M 16
         #define N 16
@@ -226,6 +227,66 @@ TEST_CASE_METHOD(Proposing, "a warp may stand for a point, or for a tile of tens
                Contains(R"(problem_size = ["rows", "columns"])") &&
                    Contains("block_size_x = [32, 64, 128, 256]") && !Contains("read_write") &&
                    !Contains("ample"));
+}
+
+TEST_CASE_METHOD(Proposing, "dynamic shared memory is that of the source's launch") {
+    const std::string kernel = R"(
+        #ifndef USE_PAIRS
+        #define USE_PAIRS 0
+        #endif
+        #if USE_PAIRS
+        #define ROWS 2
+        #else
+        #define ROWS 1
+        #endif
+        #define MOST(a, b) (a > b ? a : b)
+        __global__ void k(float* x, int n) {
+            extern __shared__ float room[];
+            x[blockIdx.x * blockDim.x + threadIdx.x] = room[ROWS * threadIdx.x];
+        }
+        void start(int unknown) {
+            enum { ROOM = MOST(ROWS * 3000 * sizeof(double), 32768) };
+            dim3 threads(128);
+            const int padded = threads.x + 1;
+            k<<<1, threads, )";
+    CHECK_THAT(propose("a.cu", kernel + "ROOM>>>(0, 0); }"),
+               Contains("max(48000 if USE_PAIRS == 1 else 32768, 8 * block_size_x)"));
+    CHECK_THAT(propose("b.cu", kernel + "padded * sizeof(short)>>>(0, 0); }"),
+               Contains(R"(shared_bytes = "(block_size_x + 1) * 2")") && !Contains("Check that"));
+    CHECK_THAT(propose("c.cu", kernel + "unknown>>>(0, 0); }"),
+               Contains(R"(shared_bytes = "8 * block_size_x")") && Contains("Check that"));
+}
+
+TEST_CASE_METHOD(Proposing, "whole steps, guards and vector loads reach no further than the size") {
+    CHECK_THAT(propose("k.cu", R"(
+        __global__ void k(float* y, const float* tiled, const float* guarded, const float* beyond,
+                          const float* wide, const float* few, int n) {
+            const int i = blockIdx.x * blockDim.x + threadIdx.x;
+            if (i >= n) return;
+            for (int at = 0; at < n; at += 8) y[i] += tiled[at + threadIdx.x % 8];
+            for (int at = 0; at < n; at += 4) y[i] += reinterpret_cast<const float4*>(&wide[at])[0].w;
+            for (int at = 0; at < 10; at += 4) y[i] += few[at];
+            if (i + 2 < n) y[i] += guarded[i + 2] + beyond[i + 3];
+        })"),
+               Contains(R"("tiled", type = "float32", size = "n")") &&
+                   Contains(R"("wide", type = "float32", size = "n")") &&
+                   Contains(R"("guarded", type = "float32", size = "n")") &&
+                   Contains(R"("beyond", type = "float32", size = "2 * n")") &&
+                   Contains(R"("few", type = "float32", size = 10,)"));
+}
+
+TEST_CASE_METHOD(Proposing, "the warps of a block must span its tile") {
+    CHECK_THAT(
+        propose("k.cu", R"(
+        template <int BM = 64, int BN = 64, int WM = 32, int WN = 32, int THREADS = 128>
+        __global__ void __launch_bounds__(THREADS) k(float* c, int M, int N) {
+            const int warp = threadIdx.x / 32;
+            c += (blockIdx.y * BM + warp / (BN / WN) * WM) * N + blockIdx.x * BN + warp % (BN / WN) * WN;
+            for (int row = 0; row < WM; ++row) c[row * N + threadIdx.x % WN] = 1;
+        })"),
+        Contains(
+            "template_THREADS * template_WM * template_WN == 32 * template_BM * template_BN") &&
+            Contains("template_BM % template_WM == 0"));
 }
 
 TEST_CASE_METHOD(Proposing, "blocks that overlap cover less than their threads") {
@@ -278,7 +339,7 @@ TEST_CASE_METHOD(Proposing, "several kernels become one sequence that shares the
             if (i < width) x[i] = grid[i];
         })",
                 false, "spread, gather"),
-        Contains("[kernel.two]") &&
+        Contains("[kernel.two]") && Contains("\nproblem_size = [\"width\", \"height\"]") &&
             Contains(
                 R"({ entry = "gather", arguments = ["x_2", "grid", "width", "height"], block = ["block_size_x_2"], problem_size = ["width"] })") &&
             Contains(

@@ -38,12 +38,15 @@ TEST_CASE("a read-only file is not replaced") {
     permissions(folder.path(), fs::perms::all);
     permissions(file, fs::perms::owner_read | fs::perms::others_read);
 
-    // Nothing is read-only to root.
+    // Nothing is read-only to root, and another user may not get through the folders above.
+    const fs::path start = fs::current_path();
+    current_path(folder.path());
     constexpr uid_t nobody = 65534;
     const uid_t user = geteuid();
     REQUIRE(seteuid(user == 0 ? nobody : user) == 0);
-    CHECK_NOTHROW(writeFile(folder.path() / "other", "new"));
-    CHECK_THROWS_WITH(writeFile(file, "new"), Catch::Contains("Permission denied"));
+    CHECK_NOTHROW(writeFile("other", "new"));
+    CHECK_THROWS_WITH(writeFile("file", "new"), Catch::Contains("Permission denied"));
     REQUIRE(seteuid(user) == 0);
+    current_path(start);
     CHECK(readFile(file) == "old");
 }

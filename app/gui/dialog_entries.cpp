@@ -1,9 +1,9 @@
 #include "app/gui/dialog_entries.h"
 
-#include <QDir>
 #include <QLineEdit>
 
 #include "core/base/error.h"
+#include "views/common/typed_path.h"
 
 namespace hone {
 
@@ -16,10 +16,9 @@ std::vector<std::string> itemsBetweenCommas(const QLineEdit& field) {
 }
 
 std::filesystem::path databaseEntered(const QLineEdit& field, const std::filesystem::path& folder) {
-    QString name = field.text().trimmed();
-    if (!name.endsWith(".db")) throw InputError("The file's name must end in .db.");
-    if (name.startsWith("~/")) name.replace(0, 1, QDir::homePath());
-    return (folder / name.toStdString()).lexically_normal();
+    const std::filesystem::path name = typedPath(field.text());
+    if (name.extension() != ".db") throw InputError("The file's name must end in .db.");
+    return (folder / name).lexically_normal();
 }
 
 }  // namespace hone

@@ -2,9 +2,9 @@
 
 #include <QHeaderView>
 #include <QToolBar>
-#include <QVBoxLayout>
 
 #include "core/base/text.h"
+#include "views/common/flush_column.h"
 #include "views/common/lists.h"
 #include "views/common/plain_text.h"
 
@@ -33,9 +33,7 @@ JobsView::JobsView(JobQueue& queue, QAction* addJobs) : m_queue(queue), m_list(n
     setWindowTitle(tr("Jobs"));
     m_list->setAccessibleName(tr("Jobs"));
     m_list->setHeaderLabels({tr("Kernel"), tr("Device"), tr("Progress"), tr("Status")});
-    m_list->setRootIsDecorated(false);
-    m_list->setUniformRowHeights(true);
-    m_list->setFrameShape(QFrame::NoFrame);
+    makeFlat(*m_list);
     for (int column = 0; column + 1 < m_list->columnCount(); ++column) {
         m_list->header()->setSectionResizeMode(column, QHeaderView::ResizeToContents);
     }
@@ -51,9 +49,7 @@ JobsView::JobsView(JobQueue& queue, QAction* addJobs) : m_queue(queue), m_list(n
     });
     m_show = bar->addAction(tr("Show Results"), this, [this] { emit showWanted(*chosenJob()); });
     bar->addAction(tr("Clear Ended"), &queue, &JobQueue::removeEnded);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
+    QVBoxLayout* layout = makeFlushColumn(this);
     layout->addWidget(bar);
     layout->addWidget(m_list);
 

@@ -6,6 +6,7 @@
 #include <QMessageBox>
 #include <QMimeData>
 #include <QPlainTextEdit>
+#include <QScrollBar>
 #include <QStackedWidget>
 
 #include "app/gui/ceilings_job.h"
@@ -27,7 +28,7 @@
 #include "core/analysis/history.h"
 #include "core/profile/profile_store.h"
 #include "core/project/source.h"
-#include "core/suite/suite_store.h"
+#include "core/share/labels.h"
 #include "core/trace/timeline/timeline_store.h"
 #include "views/common/file_choice.h"
 #include "views/editor/compiled_view.h"
@@ -61,7 +62,7 @@ Contents contentsOf(const ExplainingJob::Stored& wanted) {
     const std::filesystem::path& file = wanted.database;
     if (!exists(file)) throw InputError({file}, "there is no such file");
     Contents contents{latestResults(file, {}), wanted};
-    if (contents.latest || contents.hasExplanation() || !readSuiteRuns(file).empty())
+    if (contents.latest || contents.hasExplanation() || !listSuiteRuns(file).empty())
         return contents;
     const std::vector<Profile> profiles = listProfiles(file);
     const std::vector<TimelineSummary> timelines = listTimelines(file);
@@ -84,6 +85,11 @@ QPlainTextEdit* makeMessageLog() {
     log->setReadOnly(true);
     log->setFrameShape(QFrame::NoFrame);
     log->setMaximumBlockCount(5000);
+    // By itself it follows the end only while it is in sight and keeps its size.
+    QScrollBar* bar = log->verticalScrollBar();
+    QObject::connect(
+        bar, &QScrollBar::rangeChanged, bar, [bar] { bar->setValue(bar->maximum()); },
+        Qt::QueuedConnection);
     return log;
 }
 

@@ -3,9 +3,9 @@
 #include <QAction>
 #include <QApplication>
 #include <QPointer>
-#include <QVBoxLayout>
 
 #include "app/gui/open_project.h"
+#include "views/common/flush_column.h"
 #include "views/editor/code_editor.h"
 #include "views/editor/editor_tabs.h"
 #include "views/editor/find_bar.h"
@@ -20,9 +20,7 @@ ProjectPage::ProjectPage(const OpenProject& project, EditorTabs* editors)
       m_findBar(new FindBar(*editors)) {
     m_editors->setAccessibleName(tr("Files of the project"));
     m_editors->addTab(m_forms, tr("Project"));
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
+    QVBoxLayout* layout = makeFlushColumn(this);
     layout->addWidget(m_editors, 1);
     layout->addWidget(m_findBar);
 

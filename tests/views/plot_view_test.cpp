@@ -89,6 +89,10 @@ TEST_CASE_METHOD(ShownPlot, "axes name their units, and tooltips show values as 
     CHECK(eventually([&] { return canvas.xAxis->label() == "Time into the run (s)"; }));
     CHECK(canvas.yAxis->label() == "Time (us, log scale)");
     CHECK(canvas.yAxis->tickVectorLabels().contains("10"));
+
+    shown.show(madeUpTable({2e3, 3e4, 1e5}), {});
+    CHECK(eventually([&] { return canvas.yAxis->label() == "Time (s, log scale)"; }));
+    CHECK(canvas.yAxis->tickVectorLabels().contains("10"));
 }
 
 TEST_CASE_METHOD(ShownPlot,

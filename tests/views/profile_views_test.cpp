@@ -132,6 +132,12 @@ TEST_CASE_METHOD(ProfileBench, "a chosen baseline is compared and exported", "[p
     REQUIRE(eventually([&] { return exists(file); }));
     CHECK_THAT(readFile(file), Catch::Contains("\"diff\""));
 
+    QString fault;
+    QObject::connect(&run, &ShownRun::failed, &window, [&](const QString& text) { fault = text; });
+    child<DiagnosisView>(window).exportTo(folder.path() / "a.db");
+    CHECK(eventually([&] { return fault.contains("would overwrite this database"); }));
+    CHECK(listProfiles(folder.path() / "a.db").size() == 2);
+
     run.show({}, {});
     CHECK(table("Assembly").model()->rowCount() == 0);
 }

@@ -60,6 +60,8 @@ TEST_CASE_METHOD(ShownTable, "the selection is shared, and stays on its result a
     clickLine(view, 2, Qt::ControlModifier);
     CHECK(shown.data().selection.rows() == std::vector<Row>{1, 2});
     CHECK(shown.data().current == Row{1});
+    clickLine(view, 2, Qt::ControlModifier);
+    CHECK(shown.data().current == Row{2});
 
     shown.select({0}, 0);
     CHECK(view.selectionModel()->isRowSelected(1));

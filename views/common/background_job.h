@@ -20,12 +20,18 @@ public:
     explicit BackgroundJob(std::function<void(const QString&)> failed, QThreadPool* pool = nullptr);
     ~BackgroundJob();
 
-    /// Calls `done(work())`. `work` may outlive the job, so it must hold only values.
+    /// Calls `done(work())`, or just `done()` after work that has no result. `work` may outlive the
+    /// job, so it must hold only values.
     template <class Work, class Done>
     void start(Work work, Done done) {
         enqueue([work = std::move(work), done = std::move(done)]() -> Delivery {
-            auto result = std::make_shared<decltype(work())>(work());
-            return [result, done] { done(std::move(*result)); };
+            if constexpr (std::is_void_v<decltype(work())>) {
+                work();
+                return done;
+            } else {
+                auto result = std::make_shared<decltype(work())>(work());
+                return [result, done] { done(std::move(*result)); };
+            }
         });
     }
 

@@ -62,6 +62,9 @@ void ShownRun::update(ResultTable table) {
 }
 
 void ShownRun::select(RowSet rows, std::optional<Row> current) {
+    // The last click may have taken its result out of the selection.
+    if (current && !rows.contains(*current))
+        current = rows.size() == 1 ? std::optional(rows.rows().front()) : std::nullopt;
     m_data.selection = std::move(rows);
     m_data.current = current;
     emit selectionChanged();

@@ -11,6 +11,7 @@
 
 #include "core/analysis/outcome.h"
 #include "core/schedule/inspect.h"
+#include "views/common/flush_column.h"
 #include "views/common/plain_text.h"
 #include "views/common/theme.h"
 
@@ -73,9 +74,7 @@ CompiledView::CompiledView(QAction* trust)
         heading->addWidget(label);
     }
     heading->addWidget(offer, 0, Qt::AlignLeft);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
+    QVBoxLayout* layout = makeFlushColumn(this);
     layout->addLayout(heading);
     layout->addWidget(m_code, 1);
     showOffer();

@@ -4,6 +4,7 @@
 #include <QFormLayout>
 #include <QToolButton>
 
+#include "views/common/flush_column.h"
 #include "views/common/plain_text.h"
 #include "views/forms/problem_label.h"
 
@@ -26,9 +27,7 @@ FormRow::FormRow(const RowSpec& spec, const ApplyChange& apply)
       m_details(new QWidget),
       m_detailLayout(new QFormLayout(m_details)),
       m_problem(new ProblemLabel) {
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
+    QVBoxLayout* layout = makeFlushColumn(this);
     auto* line = new QHBoxLayout;
     layout->addLayout(line);
     layout->addWidget(m_details);

@@ -8,6 +8,7 @@
 #include <QStackedLayout>
 
 #include "views/common/empty_state.h"
+#include "views/common/flush_column.h"
 #include "views/common/plain_text.h"
 #include "views/forms/form_section.h"
 #include "views/forms/problem_label.h"
@@ -56,9 +57,7 @@ ProjectForms::ProjectForms(QWidget* parent)
     m_scroll->setFocusPolicy(Qt::NoFocus);
 
     auto* forms = new QWidget;
-    auto* layout = new QVBoxLayout(forms);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
+    QVBoxLayout* layout = makeFlushColumn(forms);
     layout->addWidget(m_count);
     layout->addWidget(m_problem);
     layout->addWidget(m_scroll, 1);

@@ -2,10 +2,10 @@
 
 #include <QHeaderView>
 #include <QToolBar>
-#include <QVBoxLayout>
 
 #include "core/analysis/column.h"
 #include "views/common/empty_state.h"
+#include "views/common/flush_column.h"
 #include "views/common/lists.h"
 #include "views/common/plain_text.h"
 #include "views/history/history_view.h"
@@ -51,9 +51,7 @@ DevicesView::DevicesView(ShownRun& shown)
       m_comparing(shown.reporter()) {
     setWindowTitle(tr("Devices"));
     m_list->setAccessibleName(tr("Devices compared"));
-    m_list->setRootIsDecorated(false);
-    m_list->setUniformRowHeights(true);
-    m_list->setFrameShape(QFrame::NoFrame);
+    makeFlat(*m_list);
     m_hint->setMargin(6);
 
     auto* bar = new QToolBar;
@@ -65,9 +63,7 @@ DevicesView::DevicesView(ShownRun& shown)
     m_overlay->setCheckable(true);
     m_overlay->setToolTip(
         tr("Pin this device's run as the baseline, which every view draws beside the shown run"));
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
+    QVBoxLayout* layout = makeFlushColumn(this);
     layout->addWidget(bar);
     layout->addWidget(m_list, 1);
     layout->addWidget(m_hint);

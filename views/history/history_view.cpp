@@ -4,9 +4,9 @@
 #include <QHeaderView>
 #include <QToolBar>
 #include <QTreeWidget>
-#include <QVBoxLayout>
 
 #include "core/analysis/column.h"
+#include "views/common/flush_column.h"
 #include "views/common/lists.h"
 #include "views/common/plain_text.h"
 #include "views/history/label_dialog.h"
@@ -58,9 +58,7 @@ HistoryView::HistoryView(ShownRun& shown)
                              tr("Device"),
                              tr("Commit"),
                              tr("Notes")});
-    m_list->setRootIsDecorated(false);
-    m_list->setUniformRowHeights(true);
-    m_list->setFrameShape(QFrame::NoFrame);
+    makeFlat(*m_list);
 
     auto* bar = new QToolBar;
     m_show = bar->addAction(tr("Show"), this, [this] {
@@ -75,9 +73,7 @@ HistoryView::HistoryView(ShownRun& shown)
     m_pin->setToolTip(
         tr("Compare other runs that have the same objective with this one, in every view"));
     m_label = bar->addAction(tr("Label and Notes…"), this, &HistoryView::labelChosen);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
+    QVBoxLayout* layout = makeFlushColumn(this);
     layout->addWidget(bar);
     layout->addWidget(m_list);
 
@@ -143,12 +139,8 @@ void HistoryView::labelChosen() {
     askAboutLabel(
         this, run.label, run.notes, run.gitCommit,
         [this, database = m_shown.data().database, id = run.id](const Relabelling& change) {
-            m_labelling.start(
-                [=] {
-                    relabelRun(database, RunKind::Tuning, id, change);
-                    return true;
-                },
-                [this](bool /*stored*/) { load(); });
+            m_labelling.start([=] { relabelRun(database, RunKind::Tuning, id, change); },
+                              [this] { load(); });
         });
 }
 

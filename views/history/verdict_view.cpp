@@ -5,7 +5,6 @@
 #include <QLineEdit>
 #include <QSpinBox>
 #include <QToolBar>
-#include <QVBoxLayout>
 
 #include "core/base/files.h"
 #include "core/base/text.h"
@@ -13,6 +12,7 @@
 #include "core/compare/comparison_sheet.h"
 #include "core/report/report.h"
 #include "views/common/file_choice.h"
+#include "views/common/flush_column.h"
 #include "views/common/plain_text.h"
 #include "views/suite/sheet_view.h"
 
@@ -38,9 +38,7 @@ VerdictView::VerdictView(ShownRun& shown)
     m_summary->setAccessibleName(tr("Verdict"));
     m_summary->setWordWrap(true);
     m_summary->setMargin(6);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
+    QVBoxLayout* layout = makeFlushColumn(this);
     layout->addWidget(makeBar());
     layout->addWidget(m_summary);
     layout->addWidget(m_changes, 1);

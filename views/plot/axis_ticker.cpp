@@ -9,6 +9,9 @@ AxisTicker::AxisTicker(Axis axis, const Scale& scale, int ticks)
     if (m_axis.unit == "ms" && typical < 1) {
         m_axis.unit = "us";
         m_factor = 1e3;
+    } else if (m_axis.unit == "ms" && typical >= 1e4) {
+        m_axis.unit = "s";
+        m_factor = 1e-3;
     }
     if (m_axis.unit != "B" || m_logarithmic) return;
     for (const char* unit : {"KiB", "MiB", "GiB", "TiB"}) {

@@ -15,7 +15,7 @@ void choosePlotFile(QWidget* view, const PathUser& use) {
                      use);
 }
 
-std::function<bool()> plotWriter(const std::filesystem::path& file,
+std::function<void()> plotWriter(const std::filesystem::path& file,
                                  std::span<FigureCanvas* const> canvases,
                                  std::function<std::string()> csv) {
     const std::string extension = lowerCase(file.extension().string());
@@ -33,7 +33,6 @@ std::function<bool()> plotWriter(const std::filesystem::path& file,
                         "': the name must end in .png, .svg, .pdf or .csv.");
         }
         writeFile(file, content());
-        return true;
     };
 }
 

@@ -13,7 +13,7 @@ void choosePlotFile(QWidget* view, const PathUser& use);
 
 /// Work for a BackgroundJob that writes `file` in the format that its name ends in, or throws. It
 /// holds a picture of the canvases as they are now, or else calls `csv`.
-std::function<bool()> plotWriter(const std::filesystem::path& file,
+std::function<void()> plotWriter(const std::filesystem::path& file,
                                  std::span<FigureCanvas* const> canvases,
                                  std::function<std::string()> csv);
 

@@ -3,9 +3,9 @@
 #include <QLabel>
 #include <QScopedValueRollback>
 #include <QToolBar>
-#include <QVBoxLayout>
 
 #include "views/common/empty_state.h"
+#include "views/common/flush_column.h"
 #include "views/plot/interactive_canvas.h"
 #include "views/plot/plot_export.h"
 #include "views/plot/shapes.h"
@@ -45,7 +45,7 @@ protected:
 PlotStack::PlotStack(const QString& title, const std::function<void(const QString&)>& failed)
     : m_emptyText(makeEmptyState()),
       m_plots(new QWidget),
-      m_column(new QVBoxLayout(m_plots)),
+      m_column(makeFlushColumn(m_plots)),
       m_whenSeen(*this,
                  [this] {
                      if (!m_maker) return;
@@ -69,11 +69,7 @@ PlotStack::PlotStack(const QString& title, const std::function<void(const QStrin
     for (QAction* action : bar->actions())
         bar->widgetForAction(action)->setLayoutDirection(layoutDirection());
 
-    auto* layout = new QVBoxLayout(this);
-    for (QVBoxLayout* each : {layout, m_column}) {
-        each->setContentsMargins({});
-        each->setSpacing(0);
-    }
+    QVBoxLayout* layout = makeFlushColumn(this);
     layout->addWidget(bar);
     layout->addWidget(m_emptyText, 1);
     layout->addWidget(m_plots, 1);
@@ -111,7 +107,7 @@ void PlotStack::exportTo(const std::filesystem::path& file) {
     m_exporting.start(
         plotWriter(file, shown,
                    [everything, maker = m_maker] { return toCsv(maker(everything).front()); }),
-        [this](bool /*written*/) { emit exported(); });
+        [this] { emit exported(); });
 }
 
 Viewport PlotStack::viewport() const {

@@ -3,10 +3,10 @@
 #include <QLabel>
 #include <QStackedLayout>
 #include <QToolBar>
-#include <QVBoxLayout>
 
 #include "core/base/text.h"
 #include "views/common/empty_state.h"
+#include "views/common/flush_column.h"
 #include "views/common/plain_text.h"
 #include "views/plot/interactive_canvas.h"
 #include "views/plot/plot_export.h"
@@ -51,9 +51,7 @@ PlotView::PlotView(ShownRun& shown, const QString& title, FigureMaker maker)
     m_pages->addWidget(m_emptyText);
     m_pages->addWidget(m_canvas);
 
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
+    QVBoxLayout* layout = makeFlushColumn(this);
     layout->addWidget(m_bar);
     layout->addLayout(m_pages, 1);
 
@@ -80,7 +78,7 @@ void PlotView::exportTo(const std::filesystem::path& file) {
                                  [maker = m_maker, results = m_shown.data(), everything] {
                                      return toCsv(maker(results, everything));
                                  }),
-                      [this](bool /*written*/) { emit exported(); });
+                      [this] { emit exported(); });
 }
 
 void PlotView::setMaker(FigureMaker maker) {

@@ -1,9 +1,9 @@
 #include "views/power/trace_pane.h"
 
 #include <QToolBar>
-#include <QVBoxLayout>
 
 #include "core/trace/timeline/timeline_store.h"
+#include "views/common/flush_column.h"
 #include "views/history/history_view.h"
 #include "views/suite/kept_choice.h"
 #include "views/timeline/trace_timeline_view.h"
@@ -25,9 +25,7 @@ TracePane::TracePane(ShownRun& shown)
     m_choice->setMaximumWidth(QWIDGETSIZE_MAX);
     auto* bar = new QToolBar;
     bar->addWidget(m_choice);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
+    QVBoxLayout* layout = makeFlushColumn(this);
     layout->addWidget(bar);
     layout->addWidget(m_view, 1);
 

@@ -11,7 +11,9 @@
 #include "core/base/text.h"
 #include "core/profile/diagnosis.h"
 #include "core/profile/profile_export.h"
+#include "core/report/subject.h"
 #include "views/common/file_choice.h"
+#include "views/common/flush_column.h"
 #include "views/common/plain_text.h"
 #include "views/history/history_view.h"
 #include "views/profile/rich_text.h"
@@ -165,9 +167,7 @@ DiagnosisView::DiagnosisView(ShownProfile& shown)
         choice->setMaximumWidth(QWIDGETSIZE_MAX);
         choice->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     }
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
+    QVBoxLayout* layout = makeFlushColumn(this);
     layout->addLayout(choices);
     layout->addWidget(m_text, 1);
 
@@ -195,6 +195,7 @@ void DiagnosisView::exportTo(const std::filesystem::path& file) {
     if (!m_shown.study()) return;
     m_exporting.start(
         [file, study = m_shown.study()] {
+            refuseDatabaseAsOutput(file);
             const Profile& profile = study->profile();
             const Profile* baseline = study->baseline();
             writeFile(file, lowerCase(file.extension().string()) == ".csv"

@@ -19,9 +19,7 @@ FailuresView::FailuresView(ShownRun& shown)
     setWindowTitle(tr("Failures"));
     setAccessibleName(tr("Failures by cause"));
     setHeaderLabels({tr("Results"), tr("Status"), tr("First message"), tr("In Baseline")});
-    setRootIsDecorated(false);
-    setUniformRowHeights(true);
-    setFrameShape(NoFrame);
+    makeFlat(*this);
     header()->moveSection(baselineColumn, 1);
     hideColumn(baselineColumn);
 

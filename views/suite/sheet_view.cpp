@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "views/common/empty_state.h"
+#include "views/common/lists.h"
 #include "views/common/plain_text.h"
 #include "views/common/theme.h"
 
@@ -54,10 +55,8 @@ private:
 
 SheetView::SheetView(const QString& name) {
     setAccessibleName(name);
-    setRootIsDecorated(false);
-    setUniformRowHeights(true);
+    makeFlat(*this);
     setAlternatingRowColors(true);
-    setFrameShape(NoFrame);
     setHeaderHidden(true);
     header()->setStretchLastSection(false);
     header()->setSectionsClickable(true);

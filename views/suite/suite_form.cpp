@@ -10,6 +10,7 @@
 
 #include "views/common/data_folder.h"
 #include "views/common/plain_text.h"
+#include "views/common/typed_path.h"
 #include "views/suite/name_chooser.h"
 
 namespace hone {
@@ -170,7 +171,7 @@ std::vector<std::filesystem::path> SuiteForm::projects() const {
 
 std::filesystem::path SuiteForm::database() const {
     const QString typed = m_database->text().trimmed();
-    return (typed.isEmpty() ? m_database->placeholderText() : typed).toStdString();
+    return typedPath(typed.isEmpty() ? m_database->placeholderText() : typed);
 }
 
 std::vector<DeviceInfo> SuiteForm::devices() const {

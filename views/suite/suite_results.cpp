@@ -3,10 +3,10 @@
 #include <QLabel>
 #include <QTabWidget>
 #include <QToolBar>
-#include <QVBoxLayout>
 
 #include "core/base/files.h"
 #include "views/common/file_choice.h"
+#include "views/common/flush_column.h"
 #include "views/common/plain_text.h"
 #include "views/common/report_file.h"
 #include "views/history/history_view.h"
@@ -79,9 +79,7 @@ SuiteResults::SuiteResults(QWidget* plan)
     m_summary->setAccessibleName(tr("Suite summary"));
     m_summary->setWordWrap(true);
     m_summary->setMargin(6);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
+    QVBoxLayout* layout = makeFlushColumn(this);
     layout->addWidget(bar);
     layout->addWidget(m_tabs, 1);
     layout->addWidget(m_summary);
@@ -190,12 +188,8 @@ void SuiteResults::plot() {
 void SuiteResults::label() {
     const auto store = [this, database = m_database,
                         id = m_report->run.id](const Relabelling& change) {
-        m_exporting.start(
-            [=] {
-                relabelRun(database, RunKind::Suite, id, change);
-                return true;
-            },
-            [this](bool /*stored*/) { emit relabelled(); });
+        m_exporting.start([=] { relabelRun(database, RunKind::Suite, id, change); },
+                          [this] { emit relabelled(); });
     };
     m_exporting.start(
         [database = m_database] { return listSuiteRuns(database); },

@@ -13,6 +13,7 @@
 #include "core/trace/timeline/timeline_figure.h"
 #include "core/trace/timeline/timeline_store.h"
 #include "views/common/empty_state.h"
+#include "views/common/flush_column.h"
 #include "views/common/plain_text.h"
 #include "views/plot/interactive_canvas.h"
 #include "views/plot/plot_export.h"
@@ -85,9 +86,7 @@ TraceTimelineView::TraceTimelineView()
     both->setSizes({2000, 1000});
     m_pages->addWidget(m_emptyText);
     m_pages->addWidget(both);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
+    QVBoxLayout* layout = makeFlushColumn(this);
     layout->addLayout(heading);
     layout->addLayout(m_pages, 1);
 
@@ -235,12 +234,7 @@ void TraceTimelineView::exportTo(const std::filesystem::path& file) {
         write = plotWriter(file, std::array<FigureCanvas*, 1>{m_canvas},
                            [timeline = m_timeline] { return breakdownCsv(timeline->breakdown()); });
     }
-    m_exportJob.start(
-        [write] {
-            write();
-            return true;
-        },
-        [this](bool /*written*/) { emit exported(); });
+    m_exportJob.start(write, [this] { emit exported(); });
 }
 
 }  // namespace hone

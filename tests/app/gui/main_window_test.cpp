@@ -1,5 +1,6 @@
 #include <QAccessible>
 #include <QHeaderView>
+#include <QScrollBar>
 
 #include "tests/app/gui/workbench.h"
 
@@ -155,6 +156,19 @@ TEST_CASE_METHOD(Workbench, "a file that cannot be opened leaves the project as 
     window.open(folder.path() / "absent.hone.toml");
     CHECK(eventually([&] { return messages().find("absent.hone.toml") != std::string::npos; }));
     CHECK(tabs.editorOf(project) != nullptr);
+}
+
+TEST_CASE_METHOD(Workbench, "the newest message is in view after a change of layout") {
+    open(twiceProject("[0]"));
+    auto& log = child<QPlainTextEdit>(window, "Messages");
+    trigger("Analyse");
+    for (int line = 0; line < 30; ++line) log.appendPlainText("a message");
+    const QScrollBar& bar = *log.verticalScrollBar();
+    for (const char* layout : {"Tune", "Code"}) {
+        trigger(layout);
+        QTest::qWait(50);
+        CHECK(eventually([&] { return bar.maximum() > 0 && bar.value() == bar.maximum(); }));
+    }
 }
 
 TEST_CASE_METHOD(Workbench, "closing during a run asks about edits, then stops and keeps it") {

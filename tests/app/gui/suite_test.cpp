@@ -1,4 +1,5 @@
 #include <QCheckBox>
+#include <QDir>
 #include <QHeaderView>
 #include <QSpinBox>
 
@@ -172,7 +173,8 @@ TEST_CASE_METHOD(SuiteBench, "a suite waits for a tuning job, stops, and opens f
     tick("TRIAD", 1);
     tick("base", 1);
     const std::filesystem::path database = folder.path() / "new/suite.db";
-    child<QLineEdit>(page, "Database").setText(QString::fromStdString(database));
+    child<QLineEdit>(page, "Database")
+        .setText("~/" + QDir::home().relativeFilePath(QString::fromStdString(database)));
     child<QLineEdit>(page, "Sizes").setText("7");
     click("Run Suite");
     REQUIRE(says("Waiting for the jobs before it"));

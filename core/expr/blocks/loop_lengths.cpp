@@ -44,7 +44,8 @@ double LoopSampler::enter(const Loop& loop) {
     }
     bindLanes(loop.slot, spans);
     std::ranges::sort(spans, {}, &Span::length);
-    return static_cast<double>(spans[lanes / 2].length);
+    const Span& median = spans[lanes / 2];
+    return static_cast<double>(median.length);
 }
 
 }  // namespace hone::expr::blocks

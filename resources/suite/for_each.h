@@ -2,6 +2,7 @@
 //   width      consecutive elements that a thread takes at once
 //   resident   threads of a multiprocessor, which then stride over the loop; 0 for no striding
 //   as_lambda  the body goes through a C++ lambda and a function template
+//   cached_inputs, cached_outputs   how many arrays stay in the cache; see load_input
 
 #ifndef SUITE_FOR_EACH_H
 #define SUITE_FOR_EACH_H
@@ -26,6 +27,20 @@ HONE_FUNCTION void assume_aligned(Element* __restrict__&... buffers) {
 #define START_LOOP(...) \
     START_KERNEL;       \
     assume_aligned(__VA_ARGS__)
+#endif
+
+// Arrays that together overflow the cache push one another out, until none is found there. So a
+// kernel may rank its inputs and its outputs from 0, and only the first `cached_inputs` and
+// `cached_outputs` keep their place. The cache is asked to drop the others first.
+#if HONE_CUDA && defined(cached_inputs)
+#define load_input(rank, element) ((rank) < cached_inputs ? (element) : __ldcs(&(element)))
+#define load_output(rank, element) ((rank) < cached_outputs ? (element) : __ldcs(&(element)))
+#define store_output(rank, element, value) \
+    ((rank) < cached_outputs ? (void)((element) = (value)) : __stcs(&(element), value))
+#else
+#define load_input(rank, element) (element)
+#define load_output(rank, element) (element)
+#define store_output(rank, element, value) ((void)((element) = (value)))
 #endif
 
 // It counts blocks so that no compiler unrolls it, which takes a slow division in 64 bits.

@@ -3,7 +3,6 @@
 //   side           cells along the square; a macro, so that borders fall on known registers
 //   depth          the most steps of a launch
 //   rows, columns  a thread's patch of the tile
-//   copies         of the edges in shared memory; steps that take turns with two save a barrier
 // block_size_x divides 32. The grid has max(ceil((side - 2 depth) / (extent - 2 depth)), 1) tiles
 // along an axis on which a tile has `extent` cells.
 

@@ -20,4 +20,14 @@
 #define store_once(address, value) ((void)(*(address) = (value)))
 #endif
 
+// fetch_to_cache() starts a load whose value is wanted later. keep_in_register() stops the compiler
+// from working a number out anew in each turn of a loop, as it does when registers are scarce.
+#if HONE_CUDA
+#define fetch_to_cache(address) asm volatile("prefetch.global.L2 [%0];" ::"l"(address))
+#define keep_in_register(number) asm volatile("" : "+r"(number))
+#else
+#define fetch_to_cache(address) ((void)0)
+#define keep_in_register(number) ((void)0)
+#endif
+
 #endif

@@ -88,19 +88,24 @@ void writeJson(const Store& store, std::span<const Run> runs, std::ostream& out)
         std::string head = jsonText(toJson(run));
         head.pop_back();
         out << (&run != runs.data() ? ",\n" : "\n") << head << ",\"results\":[";
+        // Of a live run, results that arrive from here on would lack their activities.
+        const ResultSpan known{.count = static_cast<std::int64_t>(store.resultCount(run))};
         std::map<std::int64_t, std::map<std::string, double>> spent;
         for (const Activity& activity : store.activities(run))
             spent[activity.result][activity.kind] += activity.seconds;
         const char* separator = "\n";
-        store.forEachResult(run, [&](const Result& result) {
-            Json json = toJson(run, result);
-            const ResultDetail detail = store.detail(result.id);
-            if (result.status != Status::Ok) json["message"] = detail.message;
-            json["samples_ms"] = detail.samples;
-            const auto own = spent.find(result.id);
-            json["spent_s"] = own != spent.end() ? Json(own->second) : Json::object();
-            out << std::exchange(separator, ",\n") << jsonText(json);
-        });
+        store.forEachResult(
+            run,
+            [&](const Result& result) {
+                Json json = toJson(run, result);
+                const ResultDetail detail = store.detail(result.id);
+                if (result.status != Status::Ok) json["message"] = detail.message;
+                json["samples_ms"] = detail.samples;
+                const auto own = spent.find(result.id);
+                json["spent_s"] = own != spent.end() ? Json(own->second) : Json::object();
+                out << std::exchange(separator, ",\n") << jsonText(json);
+            },
+            known);
         out << "]}";
     }
     out << "]}\n";

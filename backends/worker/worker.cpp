@@ -60,6 +60,10 @@ void runTrials(Channel& supervisor, const DeviceInfo& info, bool allowClockChang
             runner.workspace().addFile(file->hash, file->content);
             continue;
         }
+        if (const auto* preload = std::get_if<Preload>(&*message)) {
+            turns.take({}, [&] { runner.preload(preload->trial); });
+            continue;
+        }
         const auto& trial = std::get<Trial>(*message);
         if (!trial.knobs.empty() && !allowClockChanges) {
             throw InputError(

@@ -42,6 +42,18 @@ Measurement Runner::run(const Trial& trial) {
     return measurement;
 }
 
+void Runner::preload(const Trial& trial) {
+    m_workspace.beginTrial();
+    try {
+        for (const BoundArgument& argument : trial.launch.arguments) {
+            if (argument.onDevice()) m_workspace.buffer(argument, trial.launch);
+        }
+        std::vector<std::string> notes;
+        if (trial.check) m_checker.prepare(trial, nullptr, notes);
+    } catch (const Error&) {  // it will come again, unless this configuration never runs
+    }
+}
+
 void Runner::measure(const Trial& trial, Measurement& measurement) {
     m_workspace.beginTrial();
     for (const BoundArgument& argument : trial.launch.arguments) {

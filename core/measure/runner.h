@@ -14,6 +14,8 @@ public:
 
     Workspace& workspace() { return m_workspace; }
 
+    /// Makes the buffers and expected values of a trial that has no code and no references yet.
+    void preload(const Trial& trial);
     /// After a Crash, this runner and its device must not be used again.
     Measurement run(const Trial& trial);
 

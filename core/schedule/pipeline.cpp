@@ -26,6 +26,10 @@ void checkSecondRep(Trial& trial) {
     std::ranges::for_each(trial.references, extend);
 }
 
+bool wantsErrors(const Planner& planner) {
+    return planner.kernel().measuresError && planner.checking() != Checking::Majority;
+}
+
 }  // namespace
 
 Pipeline::Pipeline(Control& control, const OpenDevice& request, Hooks hooks)
@@ -67,7 +71,16 @@ void Pipeline::submit(Job job) {
         if (m_sentFiles.insert(hash).second) sendFile(hash, content);
     }
     requestSupport(job);
+    preload(job);
     enqueue(std::move(job));
+}
+
+void Pipeline::preload(const Job& job) {
+    // A CPU's cores are busy compiling, and a job that takes no sample needs nothing on the device.
+    if (m_device.isCpu || job.samples == 0U || std::exchange(m_preloaded, true)) return;
+    m_machine.send(Preload{{.launch = job.plan.launch,
+                            .check = job.planner->checking() != Checking::None,
+                            .wantErrors = wantsErrors(*job.planner)}});
 }
 
 void Pipeline::requestSupport(const Job& job) {
@@ -205,7 +218,7 @@ void Pipeline::dispatch() {
                 .timeout = kernel.timeout,
                 .wantInputs = job.wantInputs,
                 .wantOutputs = job.wantOutputs,
-                .wantErrors = kernel.measuresError && planner.checking() != Checking::Majority,
+                .wantErrors = wantsErrors(planner),
                 .wantSteps = job.wantSteps,
                 .checksum = job.wantChecksum ? kernel.checksum : Expression(),
                 .probes = job.probes};

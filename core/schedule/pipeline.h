@@ -92,7 +92,7 @@ private:
 
     void enqueue(Job job);
     void requestSupport(const Job& job);
-
+    void preload(const Job& job);
     void request(const Build& build);
     Launch referenceLaunch(const Planner& planner, const Plan& plan, const Program& program);
     /// Whether the next trial may start while the caller stores this result.
@@ -124,6 +124,7 @@ private:
     Seconds m_lastTrial{1};
     std::optional<bool> m_fileIsKept;
     bool m_comparesWithPeers = false;
+    bool m_preloaded = false;
     std::deque<Finished> m_finished;
     /// Those of which some configuration has fitted its signature.
     std::set<const Planner*> m_fitted;

@@ -23,7 +23,7 @@ void DeviceSlot::send(const Message& message) {
     if (std::holds_alternative<Trial>(message)) {
         m_trials.push_back(message);
         if (m_trials.size() > 1) return;
-    } else {
+    } else if (!std::holds_alternative<Preload>(message)) {
         m_setUp.push_back(message);
     }
     m_worker->channel().send(message);

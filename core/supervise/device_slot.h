@@ -12,7 +12,7 @@ class DeviceSlot {
 public:
     DeviceSlot(std::filesystem::path scratch, std::function<void(const Message&)> deliver);
 
-    /// Passes on a ListDevices, OpenDevice, DataFile or Trial.
+    /// Passes on a ListDevices, OpenDevice, DataFile, Preload or Trial.
     void send(const Message& message);
     [[nodiscard]] bool inTrial() const { return !m_trials.empty(); }
 

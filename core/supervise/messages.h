@@ -40,6 +40,11 @@ struct KeptFile {
     bool kept = false;
 };
 
+/// Has the device make a launch's data while its code still compiles. It gets no answer.
+struct Preload {
+    Trial trial;
+};
+
 /// Between a supervisor and a compile worker, which is first sent its DeviceInfo.
 struct Batch {
     std::vector<Build> builds;
@@ -68,10 +73,10 @@ struct Failure {
 /// A Build is answered by a Built, in any order. A Trial is answered by a Measurement, in order.
 using Message = std::variant<Greeting, ListDevices, Inventory, OpenDevice, DeviceInfo, DataFile,
                              Build, Built, Batch, BatchBuilt, CancelBuilds, Trial, Deadline,
-                             Measurement, Pause, Failure, KeptFile>;
+                             Measurement, Pause, Failure, KeptFile, Preload>;
 
 /// Changes with every change to a message.
-inline constexpr std::string_view protocolName = "hone " HONE_VERSION " protocol 6";
+inline constexpr std::string_view protocolName = "hone " HONE_VERSION " protocol 7";
 
 std::string encode(const Message& message);
 Message decode(std::string_view bytes);

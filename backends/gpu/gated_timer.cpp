@@ -24,44 +24,42 @@ GatedTimer::GatedTimer(Runtime& runtime, const Binary& helpers)
     new (m_gateMemory.host) Gate{};
     for (Handle& event : m_starts) event = runtime.makeEvent();
     for (Handle& event : m_ends) event = runtime.makeEvent();
-
-    // Two events with nothing between them are one event's cost apart. What is left of an empty
-    // kernel's time is its own, and no GPU's is much under a microsecond.
-    constexpr double leastMilliseconds = 0.0008;
-    const double one = typicalMilliseconds([&] { runtime.launch(m_emptyKernel, {}, nullptr); });
-    m_shortest = std::max(one - 2 * typicalMilliseconds([] {}), leastMilliseconds);
-    m_overhead = one - m_shortest;
+    m_launchControl.work = [this] { m_runtime.launch(m_emptyKernel, {}, nullptr); };
 }
 
 std::vector<Sample> GatedTimer::time(unsigned count, const std::function<void()>& prepare,
                                      const std::function<void()>& work) {
-    return without(m_overhead, rawSamples(count, prepare, work));
+    return timeAgainst(m_launchControl, count, prepare, work);
 }
 
 std::vector<Sample> GatedTimer::timeGraph(unsigned count, const std::function<void()>& prepare,
                                           const std::function<void()>& work) {
-    if (!m_graphOverhead) {
-        const Handle empty =
-            captureGraph(m_runtime, [&] { m_runtime.launch(m_emptyKernel, {}, nullptr); });
-        m_graphOverhead = typicalMilliseconds([&] { m_runtime.launchGraph(empty); }) - m_shortest;
+    if (!m_graphControl.work) {
+        m_graphControl.work = [this, empty = captureGraph(m_runtime, m_launchControl.work)] {
+            m_runtime.launchGraph(empty);
+        };
     }
-    return without(*m_graphOverhead, rawSamples(count, prepare, work));
+    return timeAgainst(m_graphControl, count, prepare, work);
 }
 
-double GatedTimer::typicalMilliseconds(const std::function<void()>& work) {
-    const auto prepareNothing = [] {};
-    std::vector<float> times;
-    for (const Sample& sample : rawSamples(slots, prepareNothing, work)) {
-        times.push_back(static_cast<float>(sample.milliseconds));
+std::vector<Sample> GatedTimer::timeAgainst(Control& control, unsigned count,
+                                            const std::function<void()>& prepare,
+                                            const std::function<void()>& work) {
+    // An empty kernel's own time. Measuring it would add more noise than it could correct.
+    constexpr double emptyMilliseconds = 0.001;
+    constexpr unsigned controlSamples = 24;
+    // The overhead wanders by 0.1 us, and depends on `prepare`. That matters to short work only,
+    // which is what gets many samples at once.
+    constexpr unsigned manySamples = 8;
+    if (!control.overhead || count >= manySamples) {
+        std::vector<float> times;
+        for (const Sample& sample : rawSamples(controlSamples, prepare, control.work))
+            times.push_back(static_cast<float>(sample.milliseconds));
+        control.overhead = estimate(times).value - emptyMilliseconds;
     }
-    return estimate(times).value;
-}
-
-std::vector<Sample> GatedTimer::without(double overhead, std::vector<Sample> samples) const {
-    // An empty kernel is the shortest thing there is, whatever the noise says.
-    for (Sample& sample : samples) {
-        sample.milliseconds = std::max(sample.milliseconds - overhead, m_shortest);
-    }
+    std::vector<Sample> samples = rawSamples(count, prepare, work);
+    for (Sample& sample : samples)
+        sample.milliseconds = std::max(sample.milliseconds - *control.overhead, emptyMilliseconds);
     return samples;
 }
 

@@ -5,10 +5,10 @@
 namespace hone::gpu {
 
 /// Times work between two events. Both wait behind a gate, a kernel that spins until all is in the
-/// queue, so that the host's delays cannot get between them.
+/// queue, so that the host's delays cannot get between them. What the events add is found by timing
+/// an empty kernel in the same way, and taken out.
 class GatedTimer {
 public:
-    /// Also measures what a pair of events adds to the time of a kernel between them.
     GatedTimer(Runtime& runtime, const Binary& helpers);
 
     /// `prepare` and `work` only enqueue, and `work` must not wait for the device.
@@ -22,13 +22,20 @@ private:
     /// Samples that are enqueued at once. More could fill the driver's queue.
     static constexpr unsigned slots = 64;
     struct Gate;
+    /// An empty kernel, started as the work is.
+    struct Control {
+        std::function<void()> work;
+        /// By how many milliseconds the events last overstated it.
+        std::optional<double> overhead;
+    };
 
     [[nodiscard]] Gate& gate() const;
     void enqueueSample(std::size_t slot, const std::function<void()>& work);
     std::vector<Sample> rawSamples(unsigned count, const std::function<void()>& prepare,
                                    const std::function<void()>& work);
-    double typicalMilliseconds(const std::function<void()>& work);
-    [[nodiscard]] std::vector<Sample> without(double overhead, std::vector<Sample> samples) const;
+    std::vector<Sample> timeAgainst(Control& control, unsigned count,
+                                    const std::function<void()>& prepare,
+                                    const std::function<void()>& work);
 
     Runtime& m_runtime;
     Handle m_helpers;
@@ -38,10 +45,8 @@ private:
     unsigned m_ticket = 0;
     std::array<Handle, slots> m_starts;
     std::array<Handle, slots> m_ends;
-    /// All in milliseconds.
-    double m_overhead = 0;
-    std::optional<double> m_graphOverhead;
-    double m_shortest = 0;
+    Control m_launchControl;
+    Control m_graphControl;
 };
 
 }  // namespace hone::gpu

@@ -12,6 +12,9 @@ namespace {
 constexpr double leastDrift = 0.013;
 constexpr double launchDriftMilliseconds = 0.0005;
 constexpr double repDriftMilliseconds = 0.00012;
+/// Likewise on PoCL. Other programs share a CPU's cores and caches, and threads wake when they do.
+constexpr double cpuDrift = 0.3;
+constexpr double cpuDriftMilliseconds = 0.1;
 
 /// A search times each configuration in one stretch, and the slow ones with few samples.
 constexpr double searchDriftFactor = 2;
@@ -25,10 +28,11 @@ bool isExact(std::size_t objective) {
 
 }  // namespace
 
-NoisyValue observeTime(const Estimate& time, Clocked clocked) {
+NoisyValue observeTime(const Estimate& time, Clocked clocked, bool onCpu) {
+    const double error = time.error / time.value;
+    if (onCpu) return {time.value, error, std::max(cpuDrift, cpuDriftMilliseconds / time.value)};
     const double fixed =
         clocked == Clocked::Launch ? launchDriftMilliseconds : repDriftMilliseconds;
-    const double error = time.error / time.value;
     return {time.value, error,
             std::max(std::isnan(error) ? roughDrift : leastDrift, fixed / time.value)};
 }
@@ -39,7 +43,8 @@ NoisyValue observeObjective(const Run& run, const Result& result, Clocked clocke
     if (isExact(run.objective)) return {metrics[run.objective], 0, 0};
 
     // A formula is taken to be as noisy as the time and the energy that may be in it.
-    NoisyValue seen = observeTime({metrics[metric::Time], metrics[metric::TimeError]}, clocked);
+    NoisyValue seen =
+        observeTime({metrics[metric::Time], metrics[metric::TimeError]}, clocked, run.onCpu);
     seen.value = metrics[run.objective];
     if (run.objective >= metric::Energy && metrics[metric::Energy] > 0) {
         seen.error = std::fmax(seen.error, metrics[metric::EnergyError] / metrics[metric::Energy]);

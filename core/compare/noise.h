@@ -20,7 +20,7 @@ struct NoisyValue {
 /// What a sample's clock was around.
 enum class Clocked : std::uint8_t { Launch, Reps };
 
-NoisyValue observeTime(const Estimate& time, Clocked clocked);
+NoisyValue observeTime(const Estimate& time, Clocked clocked, bool onCpu);
 /// Of the run's objective. A result outside the final round was timed with less care.
 NoisyValue observeObjective(const Run& run, const Result& result, Clocked clocked, bool finalist);
 

@@ -40,6 +40,11 @@ Estimate estimate(std::span<const float> samples) {
                        std::sqrt(squares / static_cast<double>(kept * (kept - 1)))};
 }
 
+bool isSteady(std::span<const float> samples) {
+    const Estimate time = estimate(samples);
+    return time.error <= 0.004 * time.value;
+}
+
 bool hopelessAtOnce(double milliseconds, double best) {
     return milliseconds > longMilliseconds && milliseconds > 1.25 * best;
 }

@@ -10,6 +10,9 @@ namespace hone {
 /// ignores outliers as a median does, but resolves steps finer than the timer's.
 Estimate estimate(std::span<const float> samples);
 
+/// Whether the error is so small that more samples would not help to compare two runs.
+bool isSteady(std::span<const float> samples);
+
 /// Whether one sample of this length already shows that a configuration cannot lead.
 bool hopelessAtOnce(double milliseconds, double best);
 

@@ -90,30 +90,49 @@ private:
         return drain();
     }
 
-    bool timeInTurn() {
-        constexpr double budgetMilliseconds = 1000;
+    /// Of one sample, in milliseconds.
+    [[nodiscard]] double sampleLength(const Entrant& entrant) const {
+        const auto reps = static_cast<double>(std::max<std::uint64_t>(m_planner.kernel().reps, 1));
+        return reps * entrant.record.result.metrics[metric::Time];
+    }
+
+    [[nodiscard]] const std::vector<float>& decidingSamples(const Entrant& entrant) const {
+        return m_planner.kernel().warmCache ? entrant.warm : entrant.cold;
+    }
+
+    void visit(const Entrant& entrant) {
         constexpr double visitMilliseconds = 1;
         const double flushMilliseconds = m_planner.device().isCpu ? 0.5 : 0.05;
-        const auto reps = static_cast<double>(std::max<std::uint64_t>(m_planner.kernel().reps, 1));
+        const auto samples = static_cast<unsigned>(
+            std::ceil(visitMilliseconds / (sampleLength(entrant) + flushMilliseconds)));
+        // The cold launches are the warm-up of the warm ones.
+        for (const bool warm : {false, true}) {
+            if (warm || m_planner.kernel().reps == 0)
+                m_crew.submit({.planner = &m_planner,
+                               .plan = entrant.plan,
+                               .samples = samples,
+                               .warmCache = warm,
+                               .proven = true});
+        }
+    }
+
+    bool timeInTurn() {
+        constexpr double budgetMilliseconds = 1000;
+        const Stopwatch watch;
         double lap = 0;
-        for (const auto& [configuration, entrant] : m_entrants)
-            lap += 2 * reps * entrant.record.result.metrics[metric::Time];
+        for (const auto& [configuration, entrant] : m_entrants) lap += 2 * sampleLength(entrant);
         const int rounds = static_cast<int>(std::clamp(budgetMilliseconds / lap, 2.0, 6.0));
         for (int round = 0; round < rounds; ++round) {
+            for (const auto& [configuration, entrant] : m_entrants) visit(entrant);
+            if (!drain()) return false;
+        }
+        // A CPU's times differ between processes by more than any interval could show.
+        while (!m_planner.device().isCpu &&
+               watch.elapsed().count() * 1e3 + lap < budgetMilliseconds) {
             for (const auto& [configuration, entrant] : m_entrants) {
-                const double time = reps * entrant.record.result.metrics[metric::Time];
-                const auto samples = static_cast<unsigned>(
-                    std::ceil(visitMilliseconds / (time + flushMilliseconds)));
-                // The cold launches are the warm-up of the warm ones.
-                for (const bool warm : {false, true}) {
-                    if (warm || m_planner.kernel().reps == 0)
-                        m_crew.submit({.planner = &m_planner,
-                                       .plan = entrant.plan,
-                                       .samples = samples,
-                                       .warmCache = warm,
-                                       .proven = true});
-                }
+                if (!isSteady(decidingSamples(entrant))) visit(entrant);
             }
+            if (m_crew.pending() == 0) break;
             if (!drain()) return false;
         }
         return true;
@@ -176,7 +195,7 @@ private:
         const Kernel& kernel = m_planner.kernel();
         std::vector<Finalist> finalists;
         for (auto& [configuration, entrant] : m_entrants) {
-            entrant.record.detail.samples = kernel.warmCache ? entrant.warm : entrant.cold;
+            entrant.record.detail.samples = decidingSamples(entrant);
             m_ledger.revise(entrant.record);
             finalists.push_back({.result = entrant.record.result,
                                  .cold = estimate(entrant.cold),

@@ -33,7 +33,8 @@ Run describeRun(const Planner& planner) {
             .parameters = kernel.parameters,
             .metrics = builtinMetrics(),
             .replacedConstants = kernel.replacedConstants,
-            .problemSize = kernel.problemSize};
+            .problemSize = kernel.problemSize,
+            .onCpu = device.isCpu};
     for (const std::string& counter : kernel.counters)
         run.metrics.push_back(counterMetric(counter));
     for (const UserMetric& user : kernel.metrics) run.metrics.push_back(user.metric);

@@ -18,12 +18,12 @@ void insertRun(sqlite3* database, Run& run, const TimeLimits& limits) {
     sql::Query row(database,
                    "INSERT INTO runs VALUES (NULL, lower(hex(randomblob(16))), "
                    "strftime('%Y-%m-%dT%H:%M:%SZ', 'now'), " +
-                       sql::placeholders(20) + ") RETURNING id, uuid, started");
+                       sql::placeholders(21) + ") RETURNING id, uuid, started");
     row.with(run.seconds, nameOf(run.state), run.kernel, run.device, run.deviceName, run.driver,
              run.compiler, run.strategy, run.seed, nameOf(run.checking), objectives.dump(),
              run.label, run.command, limits.launch.count(), limits.compile.count(), run.notes,
              run.gitCommit, jsonText(toJson(run.replacedConstants)), Json(run.problemSize).dump(),
-             run.suiteSize)
+             run.suiteSize, run.onCpu)
         .next();
     run.id = row.integer(0);
     run.uuid = row.text(1);

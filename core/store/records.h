@@ -53,6 +53,7 @@ struct Run {
     std::vector<std::int64_t> problemSize;
     /// The size that `hone suite --tune` made it for; NaN for any other run.
     double suiteSize = unknown;
+    bool onCpu = false;
 };
 
 /// The narrow row of one configuration in one run.

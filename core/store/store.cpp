@@ -69,10 +69,11 @@ Store::Store(const std::filesystem::path& file) : m_database(sql::open(file, sql
 
 std::vector<Run> Store::runs() const {
     std::vector<Run> runs;
-    Query row(m_database.get(),
-              "SELECT id, uuid, started, seconds, state, kernel, device, device_name, driver, "
-              "compiler, strategy, seed, checking, label, command, objectives, notes, git_commit, "
-              "replaced_constants, problem_size, suite_size FROM runs ORDER BY started, id");
+    Query row(
+        m_database.get(),
+        "SELECT id, uuid, started, seconds, state, kernel, device, device_name, driver, "
+        "compiler, strategy, seed, checking, label, command, objectives, notes, git_commit, "
+        "replaced_constants, problem_size, suite_size, on_cpu FROM runs ORDER BY started, id");
     while (row.next()) {
         runs.push_back({.id = row.integer(0),
                         .uuid = row.text(1),
@@ -91,7 +92,8 @@ std::vector<Run> Store::runs() const {
                         .command = row.text(14),
                         .notes = row.text(16),
                         .gitCommit = row.text(17),
-                        .suiteSize = row.number(20)});
+                        .suiteSize = row.number(20),
+                        .onCpu = row.integer(21) != 0});
         readProblem(row, 18, runs.back());
         readDefinitions(m_database.get(), runs.back());
         readObjectives(row, 15, runs.back());

@@ -76,6 +76,7 @@ struct SuiteDevice {
     std::string driver;
     std::string compiler;
     Ceilings ceilings;
+    bool isCpu = false;
 };
 
 struct SuiteRun {

@@ -6,6 +6,7 @@
 #include <list>
 #include <mutex>
 
+#include "core/measure/statistics.h"
 #include "core/schedule/crew.h"
 #include "core/schedule/each_device.h"
 #include "core/share/attachments.h"
@@ -32,6 +33,27 @@ Language languageFor(const std::string& device, std::span<const SuiteEntry> entr
 /// A device that has died looks like a kernel that fails, until a new worker cannot open it.
 void requireAlive(Pipeline& pipeline) {
     pipeline.machine().ask<Measurement>(Trial{.check = false, .sampling = {.count = 0}});
+}
+
+/// Doubles the passes while the budget lasts. A failure in them is the kernel's.
+void addPassesUntilSteady(Pipeline& pipeline, Finished& finished) {
+    constexpr double budgetSeconds = 0.5;
+    constexpr std::size_t mostPasses = 80;
+    Measurement& all = finished.measurement;
+    double spent = all.seconds[2];
+    while (all.status == Status::Ok && !isSteady(all.samples) && all.samples.size() < mostPasses &&
+           2 * spent < budgetSeconds) {
+        const Measurement more = pipeline
+                                     .run({.planner = finished.job.planner,
+                                           .plan = finished.job.plan,
+                                           .samples = all.samples.size(),
+                                           .warmUps = finished.job.warmUps,
+                                           .proven = true})
+                                     .measurement;
+        all.samples.insert(all.samples.end(), more.samples.begin(), more.samples.end());
+        spent += more.seconds[2];
+        if (more.status != Status::Ok) all = more;
+    }
 }
 
 /// What the devices' threads share.
@@ -82,7 +104,9 @@ public:
                     subject = entry->fullName + ": ";
                     progress(entry->fullName + " " + entry->variant);
                     const auto run = [&, &entry = entry, &job = job] {
-                        const Finished finished = pipeline->run(job);
+                        Finished finished = pipeline->run(job);
+                        if (!m_options.passes && !pipeline->device().isCpu)
+                            addPassesUntilSteady(*pipeline, finished);
                         if (finished.measurement.status == Status::Crash) requireAlive(*pipeline);
                         add(*entry, share, finished);
                     };
@@ -151,7 +175,7 @@ private:
                         planner.reference(configuration));  // fails now, not while compiling
                     jobs.emplace_back(entry, Job{.planner = &planner,
                                                  .plan = planner.plan(configuration),
-                                                 .samples = m_options.passes,
+                                                 .samples = m_options.passes.value_or(5),
                                                  .warmUps = m_options.warmUps,
                                                  .wantSteps = true,
                                                  .wantChecksum = true});
@@ -198,8 +222,8 @@ private:
             m_recorder.emplace(m_options.database, m_run,
                                gitCommitOf(kernel.projectPath.parent_path(), sourcesOf(kernel)));
         }
-        m_recorder->add(m_run.devices.emplace_back(
-            SuiteDevice{device.id, device.name, device.driver, device.compiler, *ceilings}));
+        m_recorder->add(m_run.devices.emplace_back(SuiteDevice{
+            device.id, device.name, device.driver, device.compiler, *ceilings, device.isCpu}));
         m_total += entries.size();
         return m_shares.emplace_back(device, entries,
                                      m_options.share ? m_options.devices.size() : 1);

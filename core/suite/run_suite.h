@@ -12,8 +12,9 @@ struct SuiteOptions {
     bool share = false;
     std::filesystem::path database;
     std::string label;
-    /// Timed samples, and those before them that are dropped.
-    unsigned passes = 5;
+    /// Timed samples. Nothing: five, and on a GPU more until the time is steady.
+    std::optional<unsigned> passes;
+    /// Samples before those, which are dropped.
     unsigned warmUps = 1;
     bool check = true;
     /// First tune each variant that has a choice, with this budget, time and strategy for each.

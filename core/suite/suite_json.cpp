@@ -51,6 +51,7 @@ Json toJson(const SuiteLine& line) {
                  {"checked", result.checked},
                  {"us_per_rep", 1e3 * line.time.value},
                  {"error_us", 1e3 * line.time.error},
+                 {"passes", result.samples.size()},
                  {"fastest_us", 1e3 * line.fastest},
                  {"slowest_us", 1e3 * line.slowest},
                  {"gb_per_s", line.gbPerSecond},

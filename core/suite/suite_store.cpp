@@ -19,13 +19,15 @@ constexpr std::array workloadFields{&Workload::targetSize,    &Workload::size,
                                     &Workload::declaredBytes, &Workload::declaredFlops};
 
 void readSuiteResults(sqlite3* database, SuiteRun& run) {
-    sql::Query device(database,
-                      "SELECT device, name, driver, compiler, ceilings FROM suite_devices WHERE "
-                      "run = ? ORDER BY rowid");
+    sql::Query device(
+        database,
+        "SELECT device, name, driver, compiler, ceilings, is_cpu FROM suite_devices WHERE "
+        "run = ? ORDER BY rowid");
     std::map<std::string, std::string> names;
     for (device.with(run.id); device.next();) {
         run.devices.push_back({device.text(0), device.text(1), device.text(2), device.text(3),
-                               ceilingsFromJson(Json::parse(device.view(4), nullptr, false))});
+                               ceilingsFromJson(Json::parse(device.view(4), nullptr, false)),
+                               device.integer(5) != 0});
         names[device.text(0)] = device.text(1);
     }
     sql::Query row(database, "SELECT * FROM suite_results WHERE run = ? ORDER BY rowid");
@@ -76,9 +78,9 @@ SuiteRecorder::SuiteRecorder(const std::filesystem::path& file, SuiteRun& run,
 }
 
 void SuiteRecorder::add(const SuiteDevice& device) {
-    sql::Query(m_database.get(), "INSERT INTO suite_devices VALUES (?, ?, ?, ?, ?, ?)")
+    sql::Query(m_database.get(), "INSERT INTO suite_devices VALUES (?, ?, ?, ?, ?, ?, ?)")
         .with(m_run, device.id, device.name, device.driver, device.compiler,
-              jsonText(toJson(device.ceilings)))
+              jsonText(toJson(device.ceilings)), device.isCpu)
         .next();
 }
 

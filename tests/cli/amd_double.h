@@ -4,6 +4,7 @@
 #include <map>
 
 #include "core/base/files.h"
+#include "core/base/hash.h"
 #include "tests/support/environment.h"
 
 namespace hone::test {
@@ -37,6 +38,14 @@ public:
     void setTarget(const std::string& target) { set("HIP_DOUBLE_TARGET", target); }
     /// Each launch of a test's kernel takes this much longer, in real time too.
     void setLaunchMilliseconds(double time) { set("HIP_DOUBLE_LAUNCH_MS", std::to_string(time)); }
+    /// On the device's clock, each is up to this much shorter or longer.
+    void setJitterMilliseconds(double time) { set("HIP_DOUBLE_JITTER_MS", std::to_string(time)); }
+    /// From the first of them on, each event takes this much longer.
+    void slowEventsLater(double time) { set("HIP_DOUBLE_LATER_EVENT_MS", std::to_string(time)); }
+    /// For a suite, since the double cannot run the kernels that measure them.
+    static void giveCeilings(TempFolder& cache) {
+        cache.write("hone/ceilings/" + hashBytes("hip AMD test double").hex() + ".json", "{}");
+    }
     /// After so many launches of a test's kernel the next fails, as does every later use or
     /// opening.
     void killAfter(int device, int launches) {

@@ -36,6 +36,41 @@ parameters = { block_size_x = [64, 256], mode = [3, 2, 1, 0] })",
                Contains("illegal memory access") && Contains("out[0] is"));
 }
 
+TEST_CASE("a finalist's time doesn't move with the cost of the events") {
+    if (!hasHiprtc()) return;
+    AmdDouble amd;
+    amd.slowEventsLater(0.001);
+    Sandbox sandbox;
+    AmdDouble::writeProject(sandbox, "parameters = { block_size_x = [256] }");
+    CHECK(sandbox.tune("--device hip:0")["best"]["time_ms"].get<double>() ==
+          Approx(0.016).epsilon(0.001));
+}
+
+TEST_CASE("an erratic finalist gets more samples") {
+    if (!hasHiprtc()) return;
+    AmdDouble amd;
+    Sandbox sandbox;
+    AmdDouble::writeProject(sandbox, "parameters = { block_size_x = [256] }");
+    const Json steady = sandbox.tune("--device hip:0")["best"];
+    amd.setJitterMilliseconds(0.002);
+    CHECK(sandbox.tune("--device hip:0 --fresh")["best"]["samples"] > steady["samples"]);
+}
+
+TEST_CASE("an erratic kernel of a suite gets more passes, unless their number is given") {
+    if (!hasHiprtc()) return;
+    AmdDouble amd;
+    AmdDouble::giveCeilings(Sandbox::cache());
+    Sandbox sandbox;
+    AmdDouble::writeProject(sandbox, "parameters = { block_size_x = [256] }");
+    const auto passes = [&](const std::string& options) {
+        return sandbox.hone("suite p.hone.toml --device hip:0 --json " + options).json()[0]["passes"];
+    };
+    CHECK(passes("") == 5);
+    amd.setJitterMilliseconds(0.002);
+    CHECK(passes("") > 5);
+    CHECK(passes("--passes 5") == 5);
+}
+
 TEST_CASE("a dead AMD device stays dead, and its twin works on") {
     if (!hasHiprtc()) return;
     AmdDouble amd(2);

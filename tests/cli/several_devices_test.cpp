@@ -74,9 +74,7 @@ TEST_CASE("a device that dies leaves its part of a shared suite to the other", "
         kernels +=
             "[kernel." + name + "]\nentry = \"scale\"\n" + project.substr(project.find("source"));
     sandbox.write("p.hone.toml", kernels);
-    // The double cannot run the kernels that measure them.
-    Sandbox::cache().write("hone/ceilings/" + hashBytes("hip AMD test double").hex() + ".json",
-                           "{}");
+    AmdDouble::giveCeilings(Sandbox::cache());
     const Output output =
         sandbox.hone("suite p.hone.toml --share --device hip:0 --device hip:1 --json");
     INFO(output.err << output.out);

@@ -50,7 +50,7 @@ SuiteForm::SuiteForm()
       m_sizes(new QLineEdit),
       m_sizeFactors(new QLineEdit),
       m_reps(makeCount(0, 0, tr("Each kernel's own"))),
-      m_passes(makeCount(1, static_cast<int>(SuiteOptions().passes))),
+      m_passes(makeCount(0, 0, tr("Until steady"))),
       m_warmUps(makeCount(0, static_cast<int>(SuiteOptions().warmUps))),
       m_graphs(new QCheckBox(tr("Launch as graphs"))),
       m_tune(new QCheckBox(tr("Tune first"))),
@@ -198,10 +198,10 @@ SuiteOptions SuiteForm::options() const {
     SuiteOptions chosen{.share = m_share->isEnabled() && m_share->isChecked(),
                         .database = database(),
                         .label = m_label->text().toStdString(),
-                        .passes = static_cast<unsigned>(m_passes->value()),
                         .warmUps = static_cast<unsigned>(m_warmUps->value())};
     for (const DeviceInfo& device : devices()) chosen.devices.push_back(device.id);
     if (chosen.devices.empty()) throw InputError(tr("Tick at least one device.").toStdString());
+    if (m_passes->value() > 0) chosen.passes = m_passes->value();
     if (m_tune->isChecked()) chosen.tuning.emplace();
     if (chosen.tuning && m_budget->value() > 0) chosen.tuning->budget = m_budget->value();
     return chosen;

@@ -40,7 +40,9 @@ void addSuiteOptions(CLI::App& command, SuiteArguments& suite) {
         command.add_option("--reps", selection.reps, "Reps in one pass")->check(wholeNumberFrom(1));
     command.add_option("--rep-factor", selection.repFactor, "Or a multiple of each kernel's own")
         ->excludes(reps);
-    command.add_option("--passes", options.passes, "Timed passes; 5 by default")
+    command
+        .add_option("--passes", options.passes,
+                    "Timed passes; by default 5, and on a GPU more until the time is steady")
         ->check(CLI::Range(1, 10'000));
     command.add_option("--warm-up", options.warmUps, "Untimed passes before them; 1 by default")
         ->check(CLI::Range(0, 10'000));

@@ -11,7 +11,7 @@ CREATE TABLE runs (
     checking TEXT NOT NULL, objectives TEXT NOT NULL, label TEXT NOT NULL, command TEXT NOT NULL,
     timeout_s REAL NOT NULL, compile_timeout_s REAL NOT NULL, notes TEXT NOT NULL,
     git_commit TEXT NOT NULL, replaced_constants TEXT NOT NULL, problem_size TEXT NOT NULL,
-    suite_size REAL);
+    suite_size REAL, on_cpu INTEGER NOT NULL);
 CREATE TABLE parameters (
     run INTEGER NOT NULL REFERENCES runs, position INTEGER NOT NULL, name TEXT NOT NULL,
     changes_problem INTEGER NOT NULL, choices TEXT NOT NULL, PRIMARY KEY (run, position));

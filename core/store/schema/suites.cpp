@@ -9,7 +9,8 @@ CREATE TABLE suite_runs (
     graphs INTEGER NOT NULL, notes TEXT NOT NULL, git_commit TEXT NOT NULL);
 CREATE TABLE suite_devices (
     run INTEGER NOT NULL REFERENCES suite_runs, device TEXT NOT NULL, name TEXT NOT NULL,
-    driver TEXT NOT NULL, compiler TEXT NOT NULL, ceilings TEXT NOT NULL);
+    driver TEXT NOT NULL, compiler TEXT NOT NULL, ceilings TEXT NOT NULL,
+    is_cpu INTEGER NOT NULL);
 CREATE TABLE suite_results (
     run INTEGER NOT NULL REFERENCES suite_runs, kernel TEXT NOT NULL, variant TEXT NOT NULL,
     device TEXT NOT NULL, parameters TEXT NOT NULL, status TEXT NOT NULL, message TEXT NOT NULL,

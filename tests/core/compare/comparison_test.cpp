@@ -40,6 +40,20 @@ TEST_CASE_METHOD(TwoDatabases, "Winners differ only beyond the noise and the thr
     CHECK(comparison.passed() == (verdict != Verdict::Regressed));
 }
 
+TEST_CASE_METHOD(TwoDatabases, "A CPU's times may drift far more than a GPU's") {
+    const auto [after, verdict] =
+        GENERATE(table<float, Verdict>({{11, Verdict::Unchanged}, {20, Verdict::Regressed}}));
+    Run run = madeUpSearch();
+    run.onCpu = true;
+    for (const auto& [file, time] : {std::pair(base, 10.0F), std::pair(latest, after)}) {
+        addSearch(file, run, {{{0}, time}});
+        addSuite(file, {madeUpSuiteResult("A", time)}, "EPYC", true);
+    }
+    const Comparison comparison = compare();
+    REQUIRE(comparison.changes.size() == 2);
+    for (const Change& change : comparison.changes) CHECK(change.verdict == verdict);
+}
+
 TEST_CASE_METHOD(TwoDatabases, "A rate regresses by falling, and registers by any rise") {
     Run run = madeUpSearch();
     run.objective = GENERATE(metric::Bandwidth, metric::Registers);

@@ -17,7 +17,7 @@ Showing drawShowing(std::mt19937& random, double milliseconds) {
     std::vector<float> samples(5);
     for (float& sample : samples) sample = static_cast<float>(level * (1 + 0.002 * normal(random)));
     return {.uuid = std::to_string(random()),
-            .observation = observeTime(estimate(samples), Clocked::Reps)};
+            .observation = observeTime(estimate(samples), Clocked::Reps, false)};
 }
 
 }  // namespace
@@ -60,10 +60,10 @@ TEST_CASE("Swapping the sides swaps regressions and improvements") {
 }
 
 TEST_CASE("Repeats narrow a short kernel's noise, but not below that of a long one") {
-    const NoisyValue brief = observeTime({0.01, 0}, Clocked::Launch);
+    const NoisyValue brief = observeTime({0.01, 0}, Clocked::Launch, false);
     CHECK(combineRepeats(std::vector(4, brief)).drift == Approx(brief.drift / 2));
     CHECK(combineRepeats(std::vector(100, brief)).drift ==
-          observeTime({1, 0}, Clocked::Launch).drift);
+          observeTime({1, 0}, Clocked::Launch, false).drift);
 }
 
 }  // namespace hone::test

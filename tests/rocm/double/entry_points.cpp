@@ -369,7 +369,7 @@ Result hipEventRecord(void* event, void* stream) {
         const Event time = *static_cast<Event*>(event) = std::make_shared<std::optional<double>>();
         machine.enqueue(stream, [time, &machine] {
             *time = machine.milliseconds;
-            machine.milliseconds += commandMilliseconds;
+            machine.milliseconds += commandMilliseconds + machine.eventDelay;
         });
     });
 }

@@ -92,7 +92,9 @@ void Machine::countLaunch() {
     std::ofstream(launchesFile(), std::ios::app) << '.';
     const std::chrono::duration<double, std::milli> length(std::stod(setting("LAUNCH_MS", "0")));
     std::this_thread::sleep_for(length);
-    milliseconds += length.count();
+    const double jitter = std::stod(setting("JITTER_MS", "0"));
+    milliseconds += length.count() + std::uniform_real_distribution(-jitter, jitter)(m_random);
+    eventDelay = std::stod(setting("LATER_EVENT_MS", "0"));
 }
 
 std::filesystem::path Machine::launchesFile() const {

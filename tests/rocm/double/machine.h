@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <functional>
 #include <map>
+#include <random>
 
 #include "backends/hip/driver.h"
 
@@ -68,6 +69,8 @@ public:
     std::optional<std::vector<Work>> captured;
     /// The device's clock.
     double milliseconds = 0;
+    /// What each event takes beyond any other command, in milliseconds.
+    double eventDelay = 0;
 
 private:
     void runNext();
@@ -75,6 +78,7 @@ private:
     [[nodiscard]] bool isDead() const;
 
     std::optional<int> m_ordinal;
+    std::mt19937 m_random{1};
     Result m_fault = Result::Success;
     std::map<const char*, Block, std::greater<>> m_blocks;
     std::deque<Work> m_queue;

@@ -69,7 +69,7 @@ std::vector<Built> TranslationUnit::results(Compiled compiled) const {
         m_builds.size(),
         Built{.log = batched() ? "" : compiled.log,
               .assembly = compiled.assembly,
-              .binary = {.image = image, .imageHash = hashBytes(*image), .batched = batched()}});
+              .binary = {.image = image, .imageHash = hashBytes(*image), .byShortcut = batched()}});
     for (std::size_t position = 0; position < m_builds.size(); ++position) {
         Binary& binary = results[position].binary;
         const std::string scope = scopeOf(position);

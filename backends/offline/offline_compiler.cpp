@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include <map>
+#include <set>
 
 #include "backends/cuda/toolkit.h"
 #include "backends/environment.h"
@@ -61,6 +62,19 @@ std::vector<Build> withoutHostCode(std::span<const Build> builds, bool hostHeade
     return stripped;
 }
 
+/// Any error before the assembler's may be for want of what was left out.
+bool holdsForWholeSource(const Built& stripped) {
+    return stripped.status != Status::CompileError ||
+           firstError(stripped.log).starts_with("ptxas error");
+}
+
+bool mayHaveOtherKernels(const Build& build) {
+    std::size_t kernels = 0;
+    for (std::size_t at = 0; (at = build.source->find("__global__", at)) != std::string::npos; ++at)
+        ++kernels;
+    return kernels > build.entries.size();
+}
+
 std::vector<Built> noted(std::vector<Built> results, const std::string& note) {
     for (Built& built : results) built.note = note;
     return results;
@@ -81,9 +95,13 @@ public:
         if (first.toolchain != Toolchain::Default) return compileOffline(builds);
 
         const std::string program = hashBytes(*first.source).hex() + join(first.options, "\n");
+        if (m_accepted.contains(program)) {
+            if (auto results = compileWithoutOtherKernels(builds)) return std::move(*results);
+        }
         if (!m_rejections.contains(program)) {
             std::vector<Built> results = m_runtime->compile(builds);
             const Built& result = results.front();
+            if (result.status == Status::Ok) m_accepted.insert(program);
             // A batch may have failed for being one, and its builds come back singly.
             if (result.status != Status::CompileError || builds.size() > 1 ||
                 !needsOfflineCompiler(result.log)) {
@@ -95,9 +113,7 @@ public:
         if (const std::vector<Build> stripped = withoutHostCode(builds, false); !stripped.empty()) {
             std::vector<Built> results = m_runtime->compile(stripped);
             rejection = results.front().log;
-            // Any error before the assembler's may be for want of what was left out.
-            if (results.front().status != Status::CompileError ||
-                firstError(rejection).starts_with("ptxas error")) {
+            if (holdsForWholeSource(results.front())) {
                 return noted(
                     std::move(results),
                     fmt::format("{} compiles this source without its host code and headers.",
@@ -114,6 +130,17 @@ public:
     }
 
 private:
+    std::optional<std::vector<Built>> compileWithoutOtherKernels(std::span<const Build> builds) {
+        const Build& first = builds.front();
+        if (first.alone || first.retried || !mayHaveOtherKernels(first)) return {};
+        const std::vector<Build> stripped = withoutHostCode(builds, true);
+        if (stripped.empty()) return {};
+        std::vector<Built> results = m_runtime->compile(stripped);
+        if (!holdsForWholeSource(results.front())) return {};
+        for (Built& built : results) built.binary.byShortcut = true;
+        return results;
+    }
+
     [[nodiscard]] std::string absence() const {
         return fmt::format("{} was not found. {}", m_vendor.program, m_vendor.remedy);
     }
@@ -147,6 +174,8 @@ private:
     std::filesystem::path m_program;
     /// The sources, with their options, that the run-time compiler cannot take whole, and its logs.
     std::map<std::string, std::string> m_rejections;
+    /// Those that it has taken whole, so that leaving a part out hides no plain error.
+    std::set<std::string> m_accepted;
 };
 
 }  // namespace

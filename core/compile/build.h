@@ -56,7 +56,7 @@ struct Build {
     Toolchain toolchain = Toolchain::Default;
     std::vector<std::string> options;
     Seconds timeout{};
-    /// It must not share a program with other builds.
+    /// It must not share a program with other builds, or take any other shortcut.
     bool alone = false;
     /// It goes to the front of the queue.
     bool urgent = false;
@@ -100,8 +100,8 @@ struct Binary {
     /// One for each of the build's entries.
     std::vector<Function> functions;
     std::vector<Symbol> symbols;
-    /// The image holds other configurations too.
-    bool batched = false;
+    /// The image holds other configurations too, or lacks the source's other kernels.
+    bool byShortcut = false;
 };
 
 struct Built {

@@ -321,7 +321,7 @@ void Pipeline::accept(Measurement measurement) {
     const bool suspect = measurement.status == Status::Ok
                              ? m_comparesWithPeers && measurement.agreesWith != 0U
                              : measurement.status != Status::LaunchError;
-    if (suspect && finished.built.binary.batched) {
+    if (suspect && finished.built.binary.byShortcut) {
         Build& build = finished.job.plan.build;
         build.alone = build.urgent = true;
         enqueue(std::move(finished.job));

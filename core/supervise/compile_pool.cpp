@@ -50,7 +50,7 @@ CompilePool::~CompilePool() {
 
 void CompilePool::submit(Build build) {
     std::optional<Built> cached = build.wantAssembly ? std::nullopt : m_cache.find(build.key);
-    if (cached && !(build.alone && cached->binary.batched)) {
+    if (cached && !(build.alone && cached->binary.byShortcut)) {
         cached->alone = build.alone;
         m_deliver(*cached);
         return;

@@ -40,7 +40,7 @@ HONE_FIELDS(Symbol, name, linkName, bytes, blank)
 HONE_FIELDS(SignatureEntry, type, pointer, local, bytes)
 HONE_FIELDS(Resources, registers, spillBytes, sharedBytes, maxBlockSize, blockMultiple)
 HONE_FIELDS(Function, name, signature, resources)
-HONE_FIELDS(Binary, image, imageHash, functions, symbols, batched)
+HONE_FIELDS(Binary, image, imageHash, functions, symbols, byShortcut)
 HONE_FIELDS(Built, key, alone, status, message, log, assembly, note, binary, seconds, batchSize, worker)
 HONE_FIELDS(BoundArgument, definition, exactType, count, value, members, shape, strides, box,
             swizzleBytes, used, contentKey, exactKey, expectKey)

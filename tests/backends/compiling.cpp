@@ -77,7 +77,7 @@ void checkAssorted(const Built& built, int room) {
     const std::vector<Function>& functions = built.binary.functions;
     REQUIRE(functions.size() == 4);
     CHECK(functions[0].name == functions[2].name);
-    CHECK((functions[0].name == "plain") != built.binary.batched);
+    CHECK((functions[0].name == "plain") != built.binary.byShortcut);
     CHECK_THAT(functions[1].name, Catch::Contains("5inner6scaledIfLi2E"));
     CHECK(signatureText(functions[0]) == "float16*:8 uint4*:8 unsigned int:4");
     CHECK_THAT(signatureText(functions[3]),

@@ -85,6 +85,23 @@ int main() {
     CHECK(compilers.runtime->calls == 3);
 }
 
+TEST_CASE("a source's other kernels are compiled once, and for a build that must be plain") {
+    const BothCompilers compilers(test::compileTarget("sm_90").value());
+    Build build = test::buildOf("__global__ void other() {}\n__global__ void k() {}");
+    const auto hasOther = [&] {
+        const Binary binary = compilers.compile(build).binary;
+        REQUIRE(binary.image);
+        const bool found = binary.image->find("other") != std::string::npos;
+        CHECK(binary.byShortcut != found);
+        return found;
+    };
+    build.alone = false;
+    CHECK(hasOther());
+    CHECK_FALSE(hasOther());
+    build.alone = true;
+    CHECK(hasOther());
+}
+
 TEST_CASE("a kernel that needs the host's headers switches, and its errors keep their lines") {
     const auto target = offlineTarget(GENERATE("sm_90", "gfx90a"));
     if (!target) return;

@@ -11,7 +11,7 @@ namespace hone::gpu {
 /// Host memory that hone_gate reads and writes.
 struct GatedTimer::Gate {
     std::atomic<unsigned> released;
-    std::array<float, slots> clockMhz;
+    float clockMhz;
 };
 
 GatedTimer::GatedTimer(Runtime& runtime, const Binary& helpers)
@@ -19,11 +19,11 @@ GatedTimer::GatedTimer(Runtime& runtime, const Binary& helpers)
       m_helpers(runtime.loadModule(*helpers.image)),
       m_gateKernel(runtime.findKernel(m_helpers, "hone_gate")),
       m_emptyKernel(runtime.findKernel(m_helpers, "hone_nothing")),
-      m_gateMemory(runtime.allocate(sizeof(Gate), Placement::Pinned)) {
+      m_gateMemory(runtime.allocate(sizeof(Gate), Placement::Pinned)),
+      m_start(runtime.makeEvent()),
+      m_end(runtime.makeEvent()) {
     if (!m_gateMemory.owner) throw Error("no host memory could be pinned for timing");
     new (m_gateMemory.host) Gate{};
-    for (Handle& event : m_starts) event = runtime.makeEvent();
-    for (Handle& event : m_ends) event = runtime.makeEvent();
     m_launchControl.work = [this] { m_runtime.launch(m_emptyKernel, {}, nullptr); };
 }
 
@@ -67,16 +67,16 @@ GatedTimer::Gate& GatedTimer::gate() const {
     return *std::launder(reinterpret_cast<Gate*>(m_gateMemory.host));
 }
 
-void GatedTimer::enqueueSample(std::size_t slot, const std::function<void()>& work) {
+void GatedTimer::enqueueSample(const std::function<void()>& work) {
     unsigned ticket = ++m_ticket;
     std::uint32_t ticksPerMillisecond = m_runtime.ticksPerMillisecond();
-    Address clock = m_gateMemory.address + offsetof(Gate, clockMhz) + slot * sizeof(float);
+    Address clock = m_gateMemory.address + offsetof(Gate, clockMhz);
     std::array<void*, 4> arguments{&m_gateMemory.address, &ticket, &ticksPerMillisecond, &clock};
     m_runtime.launch(m_gateKernel, {}, arguments.data());
     try {
-        m_runtime.record(m_starts.at(slot));
+        m_runtime.record(m_start);
         work();
-        m_runtime.record(m_ends.at(slot));
+        m_runtime.record(m_end);
     } catch (const Error&) {
         gate().released = ticket;
         throw;
@@ -90,18 +90,14 @@ std::vector<Sample> GatedTimer::rawSamples(unsigned count, const std::function<v
     constexpr unsigned mostRetries = 4;
     std::vector<Sample> samples;
     for (unsigned retries = 0; samples.size() < count;) {
-        const auto batch = std::min<std::size_t>(slots, count - samples.size());
-        for (std::size_t slot = 0; slot < batch; ++slot) {
-            prepare();
-            enqueueSample(slot, work);
-        }
+        // One at a time: with more in the queue, an H100's samples are up to 2 us longer.
+        prepare();
+        enqueueSample(work);
         m_runtime.synchronize();
-        for (std::size_t slot = 0; slot < batch; ++slot) {
-            const float clock = gate().clockMhz.at(slot);
-            if (clock == 0 && ++retries <= mostRetries) continue;
-            samples.push_back({m_runtime.millisecondsBetween(m_starts.at(slot), m_ends.at(slot)),
-                               clock > 0 ? clock : unknown});
-        }
+        const float clock = gate().clockMhz;
+        if (clock == 0 && ++retries <= mostRetries) continue;
+        samples.push_back(
+            {m_runtime.millisecondsBetween(m_start, m_end), clock > 0 ? clock : unknown});
     }
     return samples;
 }

@@ -19,8 +19,6 @@ public:
                                   const std::function<void()>& work);
 
 private:
-    /// Samples that are enqueued at once. More could fill the driver's queue.
-    static constexpr unsigned slots = 64;
     struct Gate;
     /// An empty kernel, started as the work is.
     struct Control {
@@ -30,7 +28,7 @@ private:
     };
 
     [[nodiscard]] Gate& gate() const;
-    void enqueueSample(std::size_t slot, const std::function<void()>& work);
+    void enqueueSample(const std::function<void()>& work);
     std::vector<Sample> rawSamples(unsigned count, const std::function<void()>& prepare,
                                    const std::function<void()>& work);
     std::vector<Sample> timeAgainst(Control& control, unsigned count,
@@ -43,8 +41,8 @@ private:
     Kernel m_emptyKernel;
     Allocation m_gateMemory;
     unsigned m_ticket = 0;
-    std::array<Handle, slots> m_starts;
-    std::array<Handle, slots> m_ends;
+    Handle m_start;
+    Handle m_end;
     Control m_launchControl;
     Control m_graphControl;
 };

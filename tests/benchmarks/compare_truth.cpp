@@ -2,7 +2,7 @@
 //
 // `record FOLDER [SCALE]` needs the device. It runs `hone tune` and `hone suite` again and again on
 // nine kernels, each time in new processes and into a new database. In every third run the kernels
-// do 3% more work; a SCALE of 1 suits an H100. `judge FOLDER` needs only the databases, and
+// are made 3% slower; a SCALE of 1 suits an H100. `judge FOLDER` needs only the databases, and
 // compares pairs of them drawn at random.
 #include <fmt/format.h>
 
@@ -55,14 +55,18 @@ HONE_KERNEL void work(HONE_GLOBAL double* y, HONE_GLOBAL const double* a,
 
 enum Kind { Triad, WrappingTriad, MultiplyAdd, Gather, Root };
 
+constexpr double plantedWork = 1.03;
+
 struct Case {
     std::string_view name;
     int kind;
     double amount;
     double reps;
+    /// The work that makes its reps 3% slower, as a multiple.
+    double plantedInReps = plantedWork;
 };
 
-constexpr std::array<Case, 9> cases{{{"triad_short", Triad, 900e3, 1000},
+constexpr std::array<Case, 9> cases{{{"triad_short", Triad, 900e3, 1000, 1.078},
                                      {"triad_middle", Triad, 8e6, 100},
                                      {"triad_long", Triad, 113e6, 10},
                                      {"triad_erratic", WrappingTriad, 110e6, 10},
@@ -92,15 +96,18 @@ arguments = [
                        name, kind, amount);
 }
 
-void writeProjects(const fs::path& folder, double scale, double more) {
+void writeProjects(const fs::path& folder, double scale, bool planted) {
     const std::string head = "format = 1\nconstants = { threads = 270336 }\n";
     std::string suite = head;
     std::vector<std::string> kinds;
     std::vector<std::string> amounts;
-    for (const auto& [name, kind, amount, reps] : cases) {
+    for (const auto& [name, kind, amount, reps, plantedInReps] : cases) {
+        const auto amountWith = [&, usual = amount * scale](double more) {
+            return std::to_string(std::lround(planted ? usual * more : usual));
+        };
         kinds.push_back(std::to_string(kind));
-        amounts.push_back(std::to_string(std::lround(amount * scale * more)));
-        suite += kernelTable(name, kinds.back(), amounts.back()) +
+        amounts.push_back(amountWith(plantedWork));
+        suite += kernelTable(name, kinds.back(), amountWith(plantedInReps)) +
                  fmt::format("timing = \"reps\"\nconstants.reps = {}\n",
                              std::max(1L, std::lround(reps * scale)));
     }
@@ -125,8 +132,8 @@ fs::path databaseOf(const fs::path& folder, const std::string& command, int run)
 
 void record(const fs::path& folder, double scale) {
     if (exists(folder)) throw Error(folder.string() + " exists, and its results would be reused");
-    writeProjects(folder / "unchanged", scale, 1);
-    writeProjects(folder / "planted", scale, 1.03);
+    writeProjects(folder / "unchanged", scale, false);
+    writeProjects(folder / "planted", scale, true);
     for (int run = 0; run < 3 * plantedRuns; ++run) {
         for (const std::string command : commands) {
             const fs::path database = databaseOf(folder, command, run);

@@ -76,9 +76,10 @@ std::vector<std::size_t> parameterBytesOf(std::string_view attributes) {
 
 void readCubin(Compiled& compiled) {
     const std::string log = std::exchange(compiled.log, withoutResourceLines(compiled.log));
-    // NVRTC fails without a word where ptxas finds too much shared memory.
-    if (!compiled.accepted && compiled.log.empty())
-        compiled.log = "error: ptxas refused it; static shared memory is limited to 48 KiB\n" + log;
+    // NVRTC fails without an error where ptxas finds too much shared memory.
+    if (!compiled.accepted && compiled.log.find("error") == std::string::npos &&
+        log.find(" bytes smem") != std::string::npos)
+        compiled.log = "ptxas error: static shared memory is limited to 48 KiB\n" + log;
     if (!compiled.hasCode()) return;
     const ElfFile cubin(compiled.image);
     for (ElfFile::Variable& variable : cubin.variables()) {

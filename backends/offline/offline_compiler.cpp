@@ -113,7 +113,7 @@ public:
         if (const std::vector<Build> stripped = withoutHostCode(builds, false); !stripped.empty()) {
             std::vector<Built> results = m_runtime->compile(stripped);
             rejection = results.front().log;
-            if (holdsForWholeSource(results.front())) {
+            if (builds.size() > 1 || holdsForWholeSource(results.front())) {
                 return noted(
                     std::move(results),
                     fmt::format("{} compiles this source without its host code and headers.",

@@ -102,6 +102,19 @@ TEST_CASE("a source's other kernels are compiled once, and for a build that must
     CHECK(hasOther());
 }
 
+TEST_CASE("too much shared memory is named, also after a warning, and needs no second compiler") {
+    const BothCompilers compilers(test::compileTarget("sm_90").value());
+    const Built built = compilers.compile(test::buildOf(R"(#include <vector>
+__global__ void k(int* y) {
+    int unused = 1;
+    __shared__ int tile[20000];
+    tile[y[0]] = y[1];
+    y[2] = tile[y[3]];
+})"));
+    CHECK_THAT(firstError(built.log), Contains("48 KiB"));
+    CHECK_THAT(built.note, Contains("without its host code"));
+}
+
 TEST_CASE("a kernel that needs the host's headers switches, and its errors keep their lines") {
     const auto target = offlineTarget(GENERATE("sm_90", "gfx90a"));
     if (!target) return;

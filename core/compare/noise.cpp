@@ -10,7 +10,7 @@ namespace {
 // These three were fitted to separate runs on an H100, by tests/benchmarks/compare_truth.cpp. Each
 // process meets another step of the clock, and gets other pages for its code and data.
 constexpr double leastDrift = 0.013;
-constexpr double launchDriftMilliseconds = 0.00015;
+constexpr double launchDriftMilliseconds = 0.0003;
 constexpr double repDriftMilliseconds = 0.00012;
 /// Likewise on PoCL. Other programs share a CPU's cores and caches, and threads wake when they do.
 constexpr double cpuDrift = 0.3;

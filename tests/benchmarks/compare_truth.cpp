@@ -66,7 +66,7 @@ struct Case {
     double plantedInReps = plantedWork;
 };
 
-constexpr std::array<Case, 9> cases{{{"triad_short", Triad, 900e3, 1000, 1.078},
+constexpr std::array<Case, 9> cases{{{"triad_short", Triad, 900e3, 1000, 1.09},
                                      {"triad_middle", Triad, 8e6, 100},
                                      {"triad_long", Triad, 113e6, 10},
                                      {"triad_erratic", WrappingTriad, 110e6, 10},

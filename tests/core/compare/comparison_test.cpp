@@ -29,8 +29,8 @@ TEST_CASE_METHOD(TwoDatabases, "Winners differ only beyond the noise and the thr
                                                          {1, 0.97, 0, Verdict::Improved},
                                                          {1, 1.03, 0.05, Verdict::Unchanged},
                                                          {1, 1.06, 0.05, Verdict::Regressed},
-                                                         {0.004, 0.0041, 0, Verdict::Unchanged},
-                                                         {0.01, 0.0103, 0, Verdict::Regressed}}));
+                                                         {0.01, 0.0103, 0, Verdict::Unchanged},
+                                                         {0.01, 0.0104, 0, Verdict::Regressed}}));
     addSearch(base, madeUpSearch(), {{{0}, before}, {{1}, 2}});
     addSearch(latest, madeUpSearch(), {{{0}, after}, {{1}, 9}});
     const Comparison comparison = compare({.threshold = threshold});

@@ -60,7 +60,7 @@ TEST_CASE("Swapping the sides swaps regressions and improvements") {
 }
 
 TEST_CASE("Repeats narrow a short kernel's noise, but not below that of a long one") {
-    const NoisyValue brief = observeTime({0.002, 0}, Clocked::Launch, false);
+    const NoisyValue brief = observeTime({0.005, 0}, Clocked::Launch, false);
     CHECK(combineRepeats(std::vector(4, brief)).drift == Approx(brief.drift / 2));
     CHECK(combineRepeats(std::vector(100, brief)).drift ==
           observeTime({1, 0}, Clocked::Launch, false).drift);

@@ -4,6 +4,7 @@
 #include <atomic>
 
 #include "backends/gpu/graph.h"
+#include "core/base/stopwatch.h"
 #include "core/measure/statistics.h"
 
 namespace hone::gpu {
@@ -52,8 +53,12 @@ std::vector<Sample> GatedTimer::timeAgainst(Control& control, unsigned count,
     // which is what gets many samples at once.
     constexpr unsigned manySamples = 8;
     if (!control.overhead || count >= manySamples) {
+        // Restoring large outputs so often would run into the launch's time-out.
+        const auto prepareIfQuick = [&, watch = Stopwatch()] {
+            if (watch.elapsed() < Seconds(0.01)) prepare();
+        };
         std::vector<float> times;
-        for (const Sample& sample : rawSamples(controlSamples, prepare, control.work))
+        for (const Sample& sample : rawSamples(controlSamples, prepareIfQuick, control.work))
             times.push_back(static_cast<float>(sample.milliseconds));
         control.overhead = estimate(times).value - emptyMilliseconds;
     }
@@ -67,13 +72,18 @@ GatedTimer::Gate& GatedTimer::gate() const {
     return *std::launder(reinterpret_cast<Gate*>(m_gateMemory.host));
 }
 
-void GatedTimer::enqueueSample(const std::function<void()>& work) {
+void GatedTimer::enqueueSample(const std::function<void()>& prepare,
+                               const std::function<void()>& work) {
     unsigned ticket = ++m_ticket;
     std::uint32_t ticksPerMillisecond = m_runtime.ticksPerMillisecond();
     Address clock = m_gateMemory.address + offsetof(Gate, clockMhz);
     std::array<void*, 4> arguments{&m_gateMemory.address, &ticket, &ticksPerMillisecond, &clock};
-    m_runtime.launch(m_gateKernel, {}, arguments.data());
     try {
+        // Without this gate, a slow host would leave a gap after the flush, which shifts the time.
+        // The first `prepare` may load the driver's own kernels, and wait for the device to do so.
+        if (ticket > 1) m_runtime.launch(m_gateKernel, {}, arguments.data());
+        prepare();
+        m_runtime.launch(m_gateKernel, {}, arguments.data());
         m_runtime.record(m_start);
         work();
         m_runtime.record(m_end);
@@ -91,8 +101,7 @@ std::vector<Sample> GatedTimer::rawSamples(unsigned count, const std::function<v
     std::vector<Sample> samples;
     for (unsigned retries = 0; samples.size() < count;) {
         // One at a time: with more in the queue, an H100's samples are up to 2 us longer.
-        prepare();
-        enqueueSample(work);
+        enqueueSample(prepare, work);
         m_runtime.synchronize();
         const float clock = gate().clockMhz;
         if (clock == 0 && ++retries <= mostRetries) continue;

@@ -11,7 +11,7 @@ class GatedTimer {
 public:
     GatedTimer(Runtime& runtime, const Binary& helpers);
 
-    /// `prepare` and `work` only enqueue, and `work` must not wait for the device.
+    /// `prepare` and `work` only enqueue, and must not wait for the device.
     std::vector<Sample> time(unsigned count, const std::function<void()>& prepare,
                              const std::function<void()>& work);
     /// Likewise where the work is to launch a graph, whose start is no part of the time either.
@@ -28,7 +28,7 @@ private:
     };
 
     [[nodiscard]] Gate& gate() const;
-    void enqueueSample(const std::function<void()>& work);
+    void enqueueSample(const std::function<void()>& prepare, const std::function<void()>& work);
     std::vector<Sample> rawSamples(unsigned count, const std::function<void()>& prepare,
                                    const std::function<void()>& work);
     std::vector<Sample> timeAgainst(Control& control, unsigned count,

@@ -35,6 +35,11 @@ bool includesHostHeader(const SourceLine& line) {
                    "cublas_v2.h cublasLt.h cufft.h curand.h cusparse.h");
 }
 
+/// Any other may outlast the declaration that it is in.
+bool isLoopPragma(const SourceLine& line) {
+    return line.directive == "pragma" && startsWithAny(line.operand, "unroll nounroll omp acc");
+}
+
 /// By the families of names that those headers define, and that tell compilers apart.
 bool mayComeFromHost(const std::string& macro) {
     if (startsWithAny(macro,
@@ -42,7 +47,9 @@ bool mayComeFromHost(const std::string& macro) {
         isAmong(macro, "__CUDACC__ __HIPCC__ __cplusplus _WIN32 _WIN64 _MSC_VER __APPLE__")) {
         return false;
     }
-    return startsWithAny(macro, "_ CU cu HIP hip NV M_ FLT_ DBL_ LDBL_ FP_ HUGE_") ||
+    return startsWithAny(macro,
+                         "_ CU cu HIP hip NV M_ FLT_ DBL_ LDBL_ FP_ HUGE_ INT_ INT8_ INT16_ INT32_ "
+                         "INT64_ UINT SIZE_WIDTH PRId PRIu PRIx") ||
            macro.ends_with("_MAX") || macro.ends_with("_MIN") ||
            isAmong(macro,
                    "INFINITY NAN MAXFLOAT NULL EOF BUFSIZ CHAR_BIT BYTE_ORDER BIG_ENDIAN "
@@ -99,8 +106,13 @@ public:
     /// False where it can make names that it doesn't spell, or counts what was dropped.
     [[nodiscard]] bool isCertain() const { return !hasAny(m_used, "## __COUNTER__"); }
 
-    /// Whether a condition that picks device code may test a macro of the host's headers.
+    /// Whether device code may compile without the host's headers, but to something else.
     [[nodiscard]] bool dependsOnHostHeaders() const {
+        // Only <cmath> makes pow(float, int) a double, and only <cassert> heeds the source's
+        // NDEBUG.
+        if (m_used.contains("pow") || (m_used.contains("assert") &&
+                                       (m_macros.contains("NDEBUG") || m_used.contains("NDEBUG"))))
+            return true;
         std::vector<bool> doubts;
         for (std::size_t at = 0; at < m_source.lines.size(); ++at) {
             const std::string& directive = m_source.lines[at].directive;
@@ -153,7 +165,8 @@ private:
     [[nodiscard]] bool mattersUnnamed(const Declaration& each, const Words& earlier) const {
         const Words head = expanded({each.head.begin(), each.head.end()});
         if (each.isUnclear || each.names.empty() || head.contains("static_assert") ||
-            hidesDeclarations(each))
+            hidesDeclarations(each) ||
+            (each.isFunction ? head : expanded(each.mentions)).contains("_Pragma"))
             return true;
         const bool isOnDevice = hasAny(expanded(each.mentions),
                                        "__global__ __device__ __constant__ __shared__ __managed__");
@@ -206,8 +219,10 @@ private:
         while (std::erase_if(unreached, isReached) > 0) {
         }
         for (const Declaration* each : unreached) {
-            for (std::size_t at = each->firstLine; at <= each->lastLine; ++at)
-                m_isDropped[at] = isAmong(m_source.lines[at].directive + ";", "; pragma;");
+            for (std::size_t at = each->firstLine; at <= each->lastLine; ++at) {
+                const SourceLine& line = m_source.lines[at];
+                m_isDropped[at] = line.directive.empty() || isLoopPragma(line);
+            }
         }
     }
 

@@ -8,7 +8,7 @@ namespace hone {
 /// their numbers.
 struct DeviceSource {
     std::string withHostHeaders;
-    /// With stand-ins for a few of their names. Absent where a condition may depend on them.
+    /// With stand-ins for a few of their names. Absent where device code may depend on them.
     std::optional<std::string> withoutHostHeaders;
 };
 

@@ -109,12 +109,15 @@ private:
         return fail();
     }
 
-    /// What `name` is set to, where that happens once.
+    /// What `name` is set to, where that happens once and it holds a whole number.
     static Tokens onlyValueIn(TokenSpan code, const std::string& name) {
         Tokens value;
         for (std::size_t at = 0; at < code.size(); ++at) {
             if (code[at] != name) continue;
-            if (isAmong(tokenAt(code, at + 1), "+ - * / << >>") && tokenAt(code, at + 2) == "=")
+            const bool isUpdated = isAmong(tokenAt(code, at + 1), "+ - * / << >>") &&
+                                   isAmong(tokenAt(code, at + 2), "= + -");
+            const bool isStepped = at > 1 && isAmong(code[at - 2] + code[at - 1], "++ --");
+            if (isUpdated || isStepped || (at > 0 && isAmong(code[at - 1], "& float double")))
                 return {};
             if (tokenAt(code, at + 1) != "=") continue;
             if (!value.empty()) return {};

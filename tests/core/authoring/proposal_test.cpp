@@ -248,13 +248,18 @@ TEST_CASE_METHOD(Proposing, "dynamic shared memory is that of the source's launc
             enum { ROOM = MOST(ROWS * 3000 * sizeof(double), 32768) };
             dim3 threads(128);
             const int padded = threads.x + 1;
+            int asked = 0, counted = 0;
+            double share = 2;
+            while (ask(&asked)) counted++;
             k<<<1, threads, )";
     CHECK_THAT(propose("a.cu", kernel + "ROOM>>>(0, 0); }"),
                Contains("max(48000 if USE_PAIRS == 1 else 32768, 8 * block_size_x)"));
     CHECK_THAT(propose("b.cu", kernel + "padded * sizeof(short)>>>(0, 0); }"),
                Contains(R"(shared_bytes = "(block_size_x + 1) * 2")") && !Contains("Check that"));
-    CHECK_THAT(propose("c.cu", kernel + "unknown>>>(0, 0); }"),
-               Contains(R"(shared_bytes = "8 * block_size_x")") && Contains("Check that"));
+    for (const std::string name : {"unknown", "asked", "counted", "share"}) {
+        CHECK_THAT(propose(name + ".cu", kernel + name + ">>>(0, 0); }"),
+                   Contains(R"(shared_bytes = "8 * block_size_x")") && Contains("Check that"));
+    }
 }
 
 TEST_CASE_METHOD(Proposing, "whole steps, guards and vector loads reach no further than the size") {

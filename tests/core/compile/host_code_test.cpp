@@ -58,6 +58,7 @@ TEST_CASE("whatever may shape device code stays") {
         "#define DEVICE __device__\nDEVICE float unnamed(float x) { return x; }",
         "template <class T, std::enable_if_t<T::is, int> = 0> __device__ T operator+(T, T);",
         "constexpr int2 operator-(int2 x) { return x; }", "using namespace nvcuda;",
+        "#define POP _Pragma(\"pack(pop)\")\nPOP void host() {}",
         "static_assert(sizeof(int) == 4);", "int host; const int named = 1;",
         "#if A\nconst int named\n#else\nconst int other\n#endif\n= 1;");
     const std::string source =
@@ -65,7 +66,13 @@ TEST_CASE("whatever may shape device code stays") {
     CHECK(devicePartOf(source + "int main() {}").value().withoutHostHeaders == source + "\n");
 }
 
-TEST_CASE("the host's headers stay where a condition may depend on them") {
+TEST_CASE("packing outlasts a declaration that is blanked") {
+    const std::string source = "struct Gone {\n#pragma pack(1)\n};\n__global__ void k() {}";
+    CHECK_THAT(devicePartOf(source).value().withHostHeaders,
+               Contains("pack(1)") && !Contains("Gone"));
+}
+
+TEST_CASE("the host's headers stay where device code may depend on them") {
     const auto needsHeaders = [](const std::string& lines) {
         return !devicePartOf("#include <cmath>\n" + lines + "\n__global__ void k() { M_PI + WAY; }")
                     .value()
@@ -75,6 +82,10 @@ TEST_CASE("the host's headers stay where a condition may depend on them") {
     CHECK(
         needsHeaders("#define V CUDART_VERSION\n#if V > 9000\n#else\nconst int WAY = 1;\n#endif"));
     CHECK(needsHeaders("#ifdef __NVCC__\n#define A\n#endif\n#ifdef A\n#define WAY 1\n#endif"));
+    CHECK(needsHeaders("#ifdef UINT64_C\n#define WAY 1\n#endif"));
+    CHECK(needsHeaders("#define WAY pow(1.5f, 2)"));
+    CHECK(needsHeaders("#define NDEBUG\n#define WAY assert(0)"));
+    CHECK_FALSE(needsHeaders("#define WAY assert(0)"));
     CHECK_FALSE(needsHeaders("#ifndef WAY\n#define WAY NULL\n#endif"));
     CHECK_FALSE(needsHeaders("#ifdef CUBLAS_API_H_\nvoid host() {}\n#endif"));
     CHECK_FALSE(needsHeaders("#if __CUDA_ARCH__ > 800 && FAST\n#define WAY 1\n#endif"));

@@ -12,9 +12,12 @@ namespace {
 constexpr double leastDrift = 0.013;
 constexpr double launchDriftMilliseconds = 0.0003;
 constexpr double repDriftMilliseconds = 0.00012;
-/// Likewise on PoCL. Other programs share a CPU's cores and caches, and threads wake when they do.
+/// Likewise on PoCL. Other programs share a CPU's cores and caches, and a short launch may be over
+/// before all of its threads have woken.
 constexpr double cpuDrift = 0.3;
-constexpr double cpuDriftMilliseconds = 0.1;
+constexpr double cpuLaunchDriftMilliseconds = 0.5;
+/// The spread of repeats shows the rest.
+constexpr double mostRepeatedDrift = 0.05;
 
 /// A search times each configuration in one stretch, and the slow ones with few samples.
 constexpr double searchDriftFactor = 2;
@@ -30,11 +33,10 @@ bool isExact(std::size_t objective) {
 
 NoisyValue observeTime(const Estimate& time, Clocked clocked, bool onCpu) {
     const double error = time.error / time.value;
-    if (onCpu) return {time.value, error, std::max(cpuDrift, cpuDriftMilliseconds / time.value)};
-    const double fixed =
-        clocked == Clocked::Launch ? launchDriftMilliseconds : repDriftMilliseconds;
-    return {time.value, error,
-            std::max(std::isnan(error) ? roughDrift : leastDrift, fixed / time.value)};
+    const double least = onCpu ? cpuDrift : std::isnan(error) ? roughDrift : leastDrift;
+    const double launchDrift = onCpu ? cpuLaunchDriftMilliseconds : launchDriftMilliseconds;
+    const double fixed = clocked == Clocked::Launch ? launchDrift : repDriftMilliseconds;
+    return {time.value, error, std::max(least, fixed / time.value)};
 }
 
 NoisyValue observeObjective(const Run& run, const Result& result, Clocked clocked, bool finalist) {
@@ -65,7 +67,8 @@ NoisyValue combineRepeats(std::span<const NoisyValue> repeats) {
     // Chance in each process averages out, but what differs between two cards or days does not.
     const double drift = repeats.front().drift;
     return {mean.value, mean.error == 0 ? 0 : mean.error / std::abs(mean.value),
-            std::max(std::min(drift, leastDrift), drift / std::sqrt(values.size()))};
+            std::clamp(drift / std::sqrt(values.size()), std::min(drift, leastDrift),
+                       mostRepeatedDrift)};
 }
 
 double noiseBetween(const NoisyValue& first, const NoisyValue& second, std::size_t comparisons) {

@@ -13,7 +13,7 @@ namespace hone {
 namespace {
 
 /// Rises when a change to Hone's way of checking or timing outdates stored results.
-constexpr int methodVersion = 1;
+constexpr int methodVersion = 2;
 
 Hash keyOfLaunch(const Launch& launch, std::string identity) {
     for (const std::vector<BoundStep>& steps : launch.reps) {

@@ -70,7 +70,7 @@ public:
                     entries, [](const SuiteEntry& entry) { return entry.kernel.graph; })} {
         for (const SuiteEntry& entry : entries) {
             const std::filesystem::path& project = entry.kernel.projectPath;
-            if (!m_shipped.contains(project.parent_path()))
+            if (!entry.kernel.parameters.empty() && !m_shipped.contains(project.parent_path()))
                 m_shipped[project.parent_path()] = shippedWinners(project);
         }
     }

@@ -64,6 +64,8 @@ TEST_CASE("Repeats narrow a short kernel's noise, but not below that of a long o
     CHECK(combineRepeats(std::vector(4, brief)).drift == Approx(brief.drift / 2));
     CHECK(combineRepeats(std::vector(100, brief)).drift ==
           observeTime({1, 0}, Clocked::Launch, false).drift);
+    CHECK(combineRepeats(std::vector(3, observeTime({0.01, 0}, Clocked::Launch, true))).drift <
+          0.1);
 }
 
 }  // namespace hone::test

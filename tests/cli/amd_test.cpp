@@ -63,7 +63,8 @@ TEST_CASE("an erratic kernel of a suite gets more passes, unless their number is
     Sandbox sandbox;
     AmdDouble::writeProject(sandbox, "parameters = { block_size_x = [256] }");
     const auto passes = [&](const std::string& options) {
-        return sandbox.hone("suite p.hone.toml --device hip:0 --json " + options).json()[0]["passes"];
+        return sandbox.hone("suite p.hone.toml --device hip:0 --json " + options)
+            .json()[0]["passes"];
     };
     CHECK(passes("") == 5);
     amd.setJitterMilliseconds(0.002);

@@ -208,16 +208,15 @@ Showing showingOfSuiteResult(const SuiteRun& run, const SuiteResult& result) {
         .objective = builtinMetrics()[metric::Time],
         .checked = result.checked,
         .best = {run.id, result.parameters}};
-    bool onCpu = false;
     if (const auto device = std::ranges::find(run.devices, result.device, &SuiteDevice::id);
         device != run.devices.end()) {
         showing.driver = device->driver;
         showing.compiler = device->compiler;
-        onCpu = device->isCpu;
     }
     if (result.status == Status::Ok && !result.samples.empty()) {
-        showing.observation = observeTime(estimate(result.samples),
-                                          work.reps > 1 ? Clocked::Reps : Clocked::Launch, onCpu);
+        showing.observation =
+            observeTime(estimate(result.samples), work.reps > 1 ? Clocked::Reps : Clocked::Launch,
+                        result.onCpu);
     } else {
         showing.best.failure = failureText(result.status, result.message);
     }

@@ -9,7 +9,7 @@ Sheet sheetOfDevices(const SuiteRun& run) {
     const auto rate = [](double perSecond, const char* unit) {
         return figureCell(formatQuantity(perSecond / 1e9, unit));
     };
-    for (const auto& [id, name, driver, compiler, ceilings, isCpu] : run.devices) {
+    for (const auto& [id, name, driver, compiler, ceilings] : run.devices) {
         sheet.lines.push_back({{id},
                                {name},
                                {driver},

@@ -21,6 +21,10 @@ double transferFloor(const DeviceInfo& device, double bytes) {
 
 }  // namespace
 
+bool worksOnCpu(const Planner& planner) {
+    return planner.device().isCpu && planner.kernel().program.toolchain == Toolchain::Default;
+}
+
 Run describeRun(const Planner& planner) {
     const Kernel& kernel = planner.kernel();
     const DeviceInfo& device = planner.device();
@@ -34,7 +38,7 @@ Run describeRun(const Planner& planner) {
             .metrics = builtinMetrics(),
             .replacedConstants = kernel.replacedConstants,
             .problemSize = kernel.problemSize,
-            .onCpu = device.isCpu};
+            .onCpu = worksOnCpu(planner)};
     for (const std::string& counter : kernel.counters)
         run.metrics.push_back(counterMetric(counter));
     for (const UserMetric& user : kernel.metrics) run.metrics.push_back(user.metric);

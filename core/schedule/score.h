@@ -5,6 +5,9 @@
 
 namespace hone {
 
+/// False for host code that nvcc or hipcc compiles, since that drives a GPU.
+bool worksOnCpu(const Planner& planner);
+
 /// A run of this kernel on this device, before it has begun.
 Run describeRun(const Planner& planner);
 

@@ -53,6 +53,7 @@ struct Run {
     std::vector<std::int64_t> problemSize;
     /// The size that `hone suite --tune` made it for; NaN for any other run.
     double suiteSize = unknown;
+    /// A CPU did the work that was timed.
     bool onCpu = false;
 };
 

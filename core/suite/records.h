@@ -58,6 +58,8 @@ struct SuiteResult {
     std::vector<float> samples;
     double checksum = NAN;
     std::vector<StepTime> steps;
+    /// As in Run.
+    bool onCpu = false;
 };
 
 /// "cuda" for "cuda:0".
@@ -76,7 +78,6 @@ struct SuiteDevice {
     std::string driver;
     std::string compiler;
     Ceilings ceilings;
-    bool isCpu = false;
 };
 
 struct SuiteRun {

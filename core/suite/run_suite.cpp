@@ -9,6 +9,7 @@
 #include "core/measure/statistics.h"
 #include "core/schedule/crew.h"
 #include "core/schedule/each_device.h"
+#include "core/schedule/score.h"
 #include "core/share/attachments.h"
 #include "core/share/git_commit.h"
 #include "core/suite/ceilings.h"
@@ -222,8 +223,8 @@ private:
             m_recorder.emplace(m_options.database, m_run,
                                gitCommitOf(kernel.projectPath.parent_path(), sourcesOf(kernel)));
         }
-        m_recorder->add(m_run.devices.emplace_back(SuiteDevice{
-            device.id, device.name, device.driver, device.compiler, *ceilings, device.isCpu}));
+        m_recorder->add(m_run.devices.emplace_back(
+            SuiteDevice{device.id, device.name, device.driver, device.compiler, *ceilings}));
         m_total += entries.size();
         return m_shares.emplace_back(device, entries,
                                      m_options.share ? m_options.devices.size() : 1);
@@ -295,7 +296,7 @@ private:
              workloadOf(entry.kernel, plan.launch),
              describe(entry.kernel.parameters, plan.configuration), measurement.status,
              measurement.message, checked, measurement.samples, measurement.checksum,
-             measurement.steps});
+             measurement.steps, worksOnCpu(planner)});
     }
 
     void add(const SuiteResult& result) {

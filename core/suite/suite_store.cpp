@@ -19,15 +19,13 @@ constexpr std::array workloadFields{&Workload::targetSize,    &Workload::size,
                                     &Workload::declaredBytes, &Workload::declaredFlops};
 
 void readSuiteResults(sqlite3* database, SuiteRun& run) {
-    sql::Query device(
-        database,
-        "SELECT device, name, driver, compiler, ceilings, is_cpu FROM suite_devices WHERE "
-        "run = ? ORDER BY rowid");
+    sql::Query device(database,
+                      "SELECT device, name, driver, compiler, ceilings FROM suite_devices WHERE "
+                      "run = ? ORDER BY rowid");
     std::map<std::string, std::string> names;
     for (device.with(run.id); device.next();) {
         run.devices.push_back({device.text(0), device.text(1), device.text(2), device.text(3),
-                               ceilingsFromJson(Json::parse(device.view(4), nullptr, false)),
-                               device.integer(5) != 0});
+                               ceilingsFromJson(Json::parse(device.view(4), nullptr, false))});
         names[device.text(0)] = device.text(1);
     }
     sql::Query row(database, "SELECT * FROM suite_results WHERE run = ? ORDER BY rowid");
@@ -44,8 +42,9 @@ void readSuiteResults(sqlite3* database, SuiteRun& run) {
                                                  .samples = sql::readSamples(row.view(8)),
                                                  .checksum = row.number(9),
                                                  .steps = sql::readSteps(row, 10)});
-        for (int column = 11; const auto field : workloadFields)
-            result.workload.*field = row.number(column++);
+        int column = 11;
+        for (const auto field : workloadFields) result.workload.*field = row.number(column++);
+        result.onCpu = row.integer(column) != 0;
     }
 }
 
@@ -78,20 +77,21 @@ SuiteRecorder::SuiteRecorder(const std::filesystem::path& file, SuiteRun& run,
 }
 
 void SuiteRecorder::add(const SuiteDevice& device) {
-    sql::Query(m_database.get(), "INSERT INTO suite_devices VALUES (?, ?, ?, ?, ?, ?, ?)")
+    sql::Query(m_database.get(), "INSERT INTO suite_devices VALUES (?, ?, ?, ?, ?, ?)")
         .with(m_run, device.id, device.name, device.driver, device.compiler,
-              jsonText(toJson(device.ceilings)), device.isCpu)
+              jsonText(toJson(device.ceilings)))
         .next();
 }
 
 void SuiteRecorder::add(const SuiteResult& result) {
     sql::Query row(m_database.get(), "INSERT INTO suite_results VALUES (" +
-                                         sql::placeholders(13 + workloadFields.size()) + ")");
+                                         sql::placeholders(14 + workloadFields.size()) + ")");
     const std::string steps = jsonText(toJson(result.steps));
     row.with(m_run, result.kernel, result.variant, result.device, result.parameters,
              nameOf(result.status), result.message, result.checked, sql::blobOf(result.samples),
              result.checksum, steps);
     for (const auto field : workloadFields) row.add(result.workload.*field);
+    row.add(result.onCpu);
     // For SQL, which cannot read the samples.
     const bool timed = result.status == Status::Ok && !result.samples.empty();
     const Estimate time = timed ? estimate(result.samples) : Estimate{NAN, NAN};

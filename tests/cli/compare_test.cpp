@@ -31,13 +31,13 @@ TEST_CASE("A comparison gates tuning and suites by its exit status", "[compare]"
     copy_file(box.path() / "p.hone.db", box.path() / "base.db");
     CHECK(box.hone("compare base.db p.hone.db").status == 2);
 
-    REQUIRE(measure("1.04f * width") == 0);
+    REQUIRE(measure("2 * width") == 0);
     const Output slower = box.hone("compare base.db p.hone.db --markdown c.md --junit c.xml");
     CHECK(slower.status == 1);
-    CHECK_THAT(slower.out, Catch::Contains("+4.0%") && Catch::EndsWith("Failed: 1 regressed.\n"));
+    CHECK_THAT(slower.out, Catch::Contains("+100.0%") && Catch::EndsWith("Failed: 1 regressed.\n"));
     CHECK_THAT(readFile(box.path() / "c.md"), Catch::Contains("**regressed**"));
     CHECK_THAT(readFile(box.path() / "c.xml"), Catch::Contains("<failure type=\"regressed\""));
-    CHECK(box.hone("compare p.hone.db --threshold 5%").status == 0);
+    CHECK(box.hone("compare p.hone.db --threshold 101%").status == 0);
     const Output back = box.hone("compare p.hone.db --base-run 2 --new-run 1 --json" +
                                  std::string(command == "suite" ? " --suite" : ""));
     CHECK(back.status == 0);
@@ -51,6 +51,23 @@ TEST_CASE("A comparison gates tuning and suites by its exit status", "[compare]"
     for (const std::string words : {"--threshold nan", "--threshold -1", "--junit base.db",
                                     "--json --markdown -", "--suite", "--new-run 9"})
         CHECK(box.hone("compare base.db p.hone.db " + words).status == 2);
+}
+
+TEST_CASE("Host code gets a CPU's drift, unless it drives a GPU", "[compare]") {
+    const bool drivesGpu = GENERATE(false, true);
+    Sandbox box;
+    box.write("f.cpp", "float f(int* y) { *y = 7; return slowdown; }\n");
+    for (const std::string slowdown : {"1", "1.04"}) {
+        box.write("p.hone.toml", R"(format = 1
+[kernel.f]
+source = "f.cpp"
+arguments = [{ name = "y", type = "int32", size = 1, expect = 7 }]
+defines.slowdown = ")" + slowdown + "\"\n" +
+                                     (drivesGpu ? "compiler = 'nvcc'\noptions = ['-arch=sm_90']"
+                                                : ""));
+        REQUIRE(box.hone("tune p.hone.toml").status == 0);
+    }
+    CHECK(box.hone("compare p.hone.db").status == (drivesGpu ? 1 : 0));
 }
 
 }  // namespace hone::test

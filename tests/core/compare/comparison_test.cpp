@@ -47,7 +47,9 @@ TEST_CASE_METHOD(TwoDatabases, "A CPU's times may drift far more than a GPU's") 
     run.onCpu = true;
     for (const auto& [file, time] : {std::pair(base, 10.0F), std::pair(latest, after)}) {
         addSearch(file, run, {{{0}, time}});
-        addSuite(file, {madeUpSuiteResult("A", time)}, "EPYC", true);
+        SuiteResult result = madeUpSuiteResult("A", time);
+        result.onCpu = true;
+        addSuite(file, {result});
     }
     const Comparison comparison = compare();
     REQUIRE(comparison.changes.size() == 2);

@@ -67,10 +67,10 @@ SuiteResult madeUpSuiteResult(const std::string& kernel, float milliseconds) {
 }
 
 void addSuite(const std::filesystem::path& file, const std::vector<SuiteResult>& results,
-              const std::string& deviceName, bool isCpu) {
+              const std::string& deviceName) {
     SuiteRun run;
     SuiteRecorder recorder(file, run);
-    recorder.add(SuiteDevice{.id = "cuda:0", .name = deviceName, .isCpu = isCpu});
+    recorder.add(SuiteDevice{"cuda:0", deviceName});
     for (const SuiteResult& result : results) recorder.add(result);
 }
 

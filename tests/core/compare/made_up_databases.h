@@ -25,7 +25,7 @@ void addSearch(const std::filesystem::path& file, Run run, const std::vector<Mad
 
 SuiteResult madeUpSuiteResult(const std::string& kernel, float milliseconds);
 void addSuite(const std::filesystem::path& file, const std::vector<SuiteResult>& results,
-              const std::string& deviceName = "H100", bool isCpu = false);
+              const std::string& deviceName = "H100");
 
 struct TwoDatabases {
     TempFolder folder;
